@@ -14,6 +14,7 @@
 //! assert_eq!(dropped[0].entry, "'unsafe-eval'");
 //! ```
 
+pub mod exact;
 mod handshake;
 mod lenient;
 mod message;

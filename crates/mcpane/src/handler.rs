@@ -16,6 +16,8 @@ use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
 use crate::auth::{Access, Denial};
+use crate::ui::source::Source;
+use crate::ui::{UncheckedWindow, Window};
 use crate::{Call, Caller, ToolError, deadline, schema};
 
 /// How long a handler that is out of time has to clean up.
@@ -46,6 +48,8 @@ impl<T> Deref for State<T> {
 pub struct Needs {
     pub(crate) arguments: Vec<Value>,
     pub(crate) access: Access,
+    /// For each window that it takes, whether that is checked.
+    pub(crate) windows: Vec<bool>,
     states: Vec<(TypeId, &'static str)>,
 }
 
@@ -68,9 +72,21 @@ pub struct Request<'a> {
     pub(crate) arguments: Value,
     pub(crate) call: Call,
     pub(crate) states: &'a States,
+    /// The argument of that name, if the handler takes it apart from the others, and its tables.
+    pub(crate) window: Option<(Option<Value>, &'a Source)>,
 }
 
-/// A parameter of a [`Handler`]: [`State`], [`Call`], [`Caller`], or the one struct that holds the arguments.
+impl<'a> Request<'a> {
+    pub(crate) fn new(arguments: Value, call: Call, states: &'a States) -> Self {
+        Self { arguments, call, states, window: None }
+    }
+
+    fn window(&mut self) -> Result<(Option<Value>, &'a Source), ToolError> {
+        self.window.take().ok_or_else(|| ToolError::new("Only a tool can take a window."))
+    }
+}
+
+/// A parameter of a [`Handler`]: [`State`], [`Call`], [`Caller`], [`Window`], or the one struct that holds the arguments.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a handler's parameter",
     note = "take `State<T>`, `Call`, `Caller`, or one struct that derives `Deserialize` and `JsonSchema`"
@@ -123,6 +139,26 @@ impl Param for Caller {
 
     fn take(request: &mut Request) -> Result<Self, ToolError> {
         request.call.caller.clone().ok_or_else(|| ToolError::new(Denial::SignIn))
+    }
+}
+
+impl Param for Window {
+    fn declare(needs: &mut Needs) {
+        needs.windows.push(true);
+    }
+
+    fn take(request: &mut Request) -> Result<Self, ToolError> {
+        request.window().and_then(|(argument, source)| source.checked(argument))
+    }
+}
+
+impl Param for UncheckedWindow {
+    fn declare(needs: &mut Needs) {
+        needs.windows.push(false);
+    }
+
+    fn take(request: &mut Request) -> Result<Self, ToolError> {
+        Source::unchecked(request.window()?.0)
     }
 }
 

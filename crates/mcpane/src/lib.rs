@@ -50,6 +50,7 @@ mod summary;
 mod tasks;
 mod template;
 mod tool;
+pub mod ui;
 mod view;
 
 pub use app::App;
@@ -60,8 +61,6 @@ pub use error::{Error, Result, ToolError};
 pub use handler::{Handler, Param, State};
 pub use limits::Limits;
 pub use mcpane_protocol::{DisplayMode, Permission};
-#[doc(inline)]
-pub use mcpane_ui as ui;
 pub use reply::{IntoReply, Reply};
 pub use resource::{IntoContents, Resource};
 pub use tool::{Tool, ToolInfo};

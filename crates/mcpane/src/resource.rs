@@ -210,7 +210,7 @@ impl Resource {
             return Err(ToolError::fields(faults));
         }
         let cancellation = call.cancellation.clone();
-        let reading = pin!((self.handler)(Request { arguments, call, states }));
+        let reading = pin!((self.handler)(Request::new(arguments, call, states)));
         let reading = handler::supervise(&self.uri, limits.call_timeout, cancellation, reading);
         Ok(reading.await?.map(|contents| {
             let (key, body, default) = match contents {

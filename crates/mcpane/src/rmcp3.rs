@@ -22,6 +22,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
 use crate::adapter::{Adapter, typed};
+use crate::reply::exact_value;
+use crate::schema::wide;
 use crate::view::Catalog;
 use crate::{App, Error, Result, ToolInfo, View, server};
 
@@ -83,8 +85,8 @@ impl Views {
                 Some(_) if tools.iter().any(|known| known.name == *name) => {}
                 Some(tool) => tools.push(ToolInfo {
                     name: name.clone(),
-                    input_schema: json!(tool.input_schema),
-                    output_schema: tool.output_schema.map(|schema| json!(schema)),
+                    input_schema: wide::widened(&tool.input_schema).into(),
+                    output_schema: tool.output_schema.map(|schema| wide::widened(&schema).into()),
                     destructive: tool.annotations.as_ref().is_none_or(|hints| {
                         hints.read_only_hint != Some(true) && hints.destructive_hint != Some(false)
                     }),
@@ -112,7 +114,8 @@ impl Views {
     }
 }
 
-/// A server with views. All but its lists, the reads of its views and its capabilities pass through.
+/// A server with views. Its lists and capabilities gain them, and its tools' 64-bit integers travel as
+/// an [`App`]'s do. All else passes through.
 ///
 /// For an HTTP service's factory, wrap once and clone, or use [`with_server`](Self::with_server).
 #[derive(Clone)]
@@ -128,8 +131,15 @@ impl<S> WithViews<S> {
     pub fn with_server(&self, server: S) -> Self {
         Self { server, views: self.views.clone(), visibility: self.visibility.clone() }
     }
+}
 
+impl<S: ServerHandler> WithViews<S> {
     fn mark(&self, tool: &mut Tool) {
+        if self.server.get_tool(&tool.name).is_some() {
+            for schema in [&mut tool.input_schema].into_iter().chain(&mut tool.output_schema) {
+                *schema = Arc::new(wide::widened(schema));
+            }
+        }
         let uri = self.views.uri_for_tool(&tool.name);
         let only = self.visibility.iter().rfind(|(name, _)| *name == tool.name);
         if uri.is_some() || only.is_some() {
@@ -201,6 +211,28 @@ impl<S: ServerHandler> ServerHandler for WithViews<S> {
         Some(tool)
     }
 
+    async fn call_tool(
+        &self,
+        mut request: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        let Some(tool) = self.get_tool(&request.name) else {
+            return self.server.call_tool(request, context).await;
+        };
+        let mut arguments = request.arguments.take().map(Value::Object).unwrap_or_default();
+        wide::restore(&mut arguments, &json!(tool.input_schema));
+        request.arguments = typed(arguments)?;
+        let mut response = self.server.call_tool(request, context).await?;
+        if let CallToolResponse::Complete(CallToolResult {
+            structured_content: Some(data), ..
+        }) = &mut response
+        {
+            *data = exact_value(data)
+                .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        }
+        Ok(response)
+    }
+
     async fn list_resources(&self, page: Page, context: Context) -> Answer<ListResourcesResult> {
         let is_first = page.as_ref().is_none_or(|page| page.cursor.is_none());
         let mut result = or_empty(self.server.list_resources(page, context).await)?;
@@ -243,7 +275,6 @@ impl<S: ServerHandler> ServerHandler for WithViews<S> {
 
     pass_through! {
         ping(context: Context) -> Answer<()>;
-        call_tool(request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse>;
         complete(request: CompleteRequestParams, context: Context) -> Answer<CompleteResult>;
         set_level(request: SetLevelRequestParams, context: Context) -> Answer<()>;
         get_prompt(request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse>;

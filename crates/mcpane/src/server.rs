@@ -41,9 +41,11 @@ pub(crate) fn extension() -> Object {
 
 impl Server {
     pub(crate) fn new(app: App, has_auth: bool) -> Result<Self> {
-        let App { name, mut greeting, tools, mut resources, states, limits, mut problems, .. } =
-            app;
+        let App {
+            name, mut greeting, mut tools, mut resources, states, limits, mut problems, ..
+        } = app;
         problems.extend(limits.problems());
+        Tool::bind_pages(&mut tools);
         let mut by_name = HashMap::new();
         for (index, tool) in tools.iter().enumerate() {
             problems.extend(tool.problems(&states, has_auth));
@@ -147,7 +149,7 @@ impl Server {
                 format!("There is no tool `{name:.128}`; see tools/list."),
             )
         })?;
-        let request = Request { arguments: arguments.into(), call, states: &self.shared.states };
+        let request = Request::new(arguments.into(), call, &self.shared.states);
         let span = tracing::info_span!("tool", name = tool.info.name);
         Ok(tool.call(request, self.limits()).instrument(span).await)
     }

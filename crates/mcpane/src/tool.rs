@@ -5,6 +5,7 @@ use std::pin::pin;
 use std::time::Duration;
 
 use mcpane_protocol::{Object, ToolMeta, Visibility};
+use mcpane_ui::__private as kit;
 use serde_json::{Value, json};
 
 use crate::auth::Access;
@@ -12,6 +13,8 @@ use crate::handler::{self, Erased, Needs, Request, States};
 use crate::limits::MAX_TIME;
 use crate::reply::Outcome;
 use crate::schema::{self, Output, Shape, Validator};
+use crate::ui::source::{self, Source};
+use crate::view::signature;
 use crate::{Handler, IntoReply, Limits, ToolError, View, summary};
 
 const TASK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
@@ -41,6 +44,10 @@ const TASK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 pub struct Tool {
     pub(crate) info: ToolInfo,
     pub(crate) view: Option<View>,
+    /// Its view, if that is a page of the kit.
+    page: Option<kit::View>,
+    /// What its tables have, if it takes a window.
+    source: Option<Source>,
     pub(crate) is_task: bool,
     timeout: Option<Duration>,
     /// Whether its schema asks clients to repeat an argument in a header.
@@ -94,6 +101,10 @@ impl Tool {
             // OpenAI's models refuse an object schema without this key.
             rules.entry("properties").or_insert_with(|| json!({}));
         }
+        let source = (!needs.windows.is_empty()).then(Source::default);
+        if let Some(source) = source.as_ref().filter(|_| input_schema["properties"].is_object()) {
+            input_schema["properties"][source::ARGUMENT] = source.schema();
+        }
         let output_schema = match &output.shape {
             Shape::Object(schema) | Shape::Wrapped(schema) => Some(schema.clone()),
             Shape::Text | Shape::Any => None,
@@ -112,6 +123,8 @@ impl Tool {
                 visible_to_app: true,
             },
             view: None,
+            page: None,
+            source,
             listed: json!({}),
             meta: Object::new(),
             ui: ToolMeta::default(),
@@ -207,6 +220,23 @@ impl Tool {
         self
     }
 
+    /// Binds each page of the kit once, and tells each source which columns its tables have.
+    pub(crate) fn bind_pages(tools: &mut [Self]) {
+        let all: Vec<_> = tools.iter().map(|tool| signature(&tool.info)).collect();
+        let bind = |(tool, own): (&Self, _)| {
+            Some(kit::View::new(tool.view.as_ref()?.page()?, own, &[], &all))
+        };
+        let pages: Vec<_> = tools.iter().zip(all.iter().copied()).map(bind).collect();
+        for tool in tools.iter_mut().filter(|tool| tool.source.is_some()) {
+            let source = Source::new(signature(&tool.info), pages.iter().flatten());
+            if let Some(schema) = tool.info.input_schema["properties"].get_mut(source::ARGUMENT) {
+                *schema = source.schema();
+            }
+            tool.source = Some(source);
+        }
+        tools.iter_mut().zip(pages).for_each(|(tool, page)| tool.page = page);
+    }
+
     pub(crate) fn access(&self) -> &Access {
         &self.needs.access
     }
@@ -236,6 +266,18 @@ impl Tool {
                 "mcpane writes `_meta.ui`; use `.view(…)`, `.app_only()` or `.model_only()`".into(),
             );
         }
+        let has_own_window = |schema: &Value| schema["properties"].get(source::ARGUMENT).is_some();
+        match self.needs.windows[..] {
+            [] => {}
+            [_] if self.needs.arguments.iter().any(has_own_window) => {
+                problems.push("a window arrives as the argument `window`; rename your own".into());
+            }
+            [true] if self.source.as_ref().is_some_and(|source| source.is_open) => problems.push(
+                "its rows' columns are known only at run time; take a `ui::UncheckedWindow`, and `check` it".into(),
+            ),
+            [_] => {}
+            _ => problems.push("it takes several windows; give each table a tool of its own".into()),
+        }
         problems.extend(self.validator.as_ref().err().cloned());
         problems.iter().map(|problem| format!("tool `{name}`: {problem}")).collect()
     }
@@ -257,14 +299,20 @@ impl Tool {
     }
 
     /// Runs the tool. The outcome always has text, whatever the arguments and the handler do.
-    pub(crate) async fn call(&self, request: Request<'_>, limits: &Limits) -> Outcome {
+    pub(crate) async fn call<'a>(&'a self, mut request: Request<'a>, limits: &Limits) -> Outcome {
         let cancellation = request.call.cancellation.clone();
         let run = pin!(async {
             self.access().check(request.call.caller()).map_err(ToolError::new)?;
+            schema::wide::restore(&mut request.arguments, &self.info.input_schema);
             let faults =
                 self.validator.as_ref().map_err(ToolError::new)?.faults(&request.arguments);
             if !faults.is_empty() {
                 return Err(ToolError::fields(faults));
+            }
+            if let (Some(source), Some(arguments)) =
+                (&self.source, request.arguments.as_object_mut())
+            {
+                request.window = Some((arguments.shift_remove(source::ARGUMENT), source));
             }
             self.complete((self.handler)(request).await?)
         });
@@ -286,11 +334,11 @@ impl Tool {
             (_, data) => outcome.data = Some(Object::from_iter([("result".into(), data)]).into()),
         }
         let default = || match &outcome.data {
-            Some(data) => self
-                .view
-                .as_ref()
-                .and_then(|view| view.text(&self.info, data))
-                .unwrap_or_else(|| summary::of(data)),
+            Some(data) => match (&self.page, &self.view) {
+                (Some(page), _) => Some(page.text(data)),
+                (None, view) => view.as_ref().and_then(|view| view.text(&self.info, data)),
+            }
+            .unwrap_or_else(|| summary::of(data)),
             None => "Done.".into(),
         };
         outcome.text = Some(outcome.text.take().unwrap_or_else(default));

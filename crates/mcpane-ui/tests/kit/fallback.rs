@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::shop::with_signature;
 
 fn text(page: &ui::Page, data: &Value) -> String {
-    with_signature(|tool| ui::__private::text(page, tool, data))
+    with_signature(|tool| ui::__private::View::new(page, tool, &[], &[]).text(data))
 }
 
 fn shop(name: &str, count: usize) -> Value {

@@ -6,3 +6,4 @@ mod document;
 mod fallback;
 mod shop;
 mod start_up;
+mod values;

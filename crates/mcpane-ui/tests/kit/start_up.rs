@@ -97,6 +97,21 @@ fn a_poll_must_be_read_only_and_fit_the_page() {
 }
 
 #[test]
+fn a_source_and_a_row_editor_are_checked_against_their_tools() {
+    let found = problems(ui::page("Shop").child(ui::table("orders").source("states")));
+    assert!(
+        found.contains("give its handler a `ui::Window`") && found.contains("make it `ui::Rows`")
+    );
+    let found = problems(ui::page("Shop").child(ui::form("refund").edit("orders", "reason")));
+    assert!(
+        found.contains("`orders` declares no columns") && found.contains("need a map"),
+        "{found}"
+    );
+    refuses(ui::form("refund").field(ui::field("reason").max_bytes(9)), "are for a `ui::Upload`");
+    refuses(ui::table("orders").column(ui::column("item").zone("CET")), "is no time zone");
+}
+
+#[test]
 fn a_slot_cannot_end_its_own_script() {
     refuses(ui::custom("").script("'</SCRIPT>'"), "would end its script early");
     refuses(ui::custom("<script>1</script>"), "give the code to `.script(…)`");

@@ -1,6 +1,7 @@
 //! JSON Schemas from Rust types.
 
 mod validate;
+pub(crate) mod wide;
 
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -87,6 +88,7 @@ fn generate<T: JsonSchema>(settings: SchemaSettings) -> Value {
     // Several hosts follow no `$ref`, so only a recursive type keeps one.
     settings
         .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None))
+        .with_transform(RecursiveTransform(wide::widen))
         .with_transform(RecursiveTransform(drop_number_format))
         .into_generator()
         .into_root_schema_for::<T>()

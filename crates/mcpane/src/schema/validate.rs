@@ -63,7 +63,7 @@ impl Validator {
         for (keyword, rule) in schema.as_object().into_iter().flatten() {
             match (keyword.as_str(), rule) {
                 ("pattern", Value::String(pattern)) => self.compile(pattern)?,
-                ("$ref", _) if self.target(rule).is_none() => {
+                ("$ref", _) if target(&self.root, rule).is_none() => {
                     return Err(format!(
                         "its schema refers to {rule}, which is not in it; inline that part"
                     ));
@@ -102,11 +102,6 @@ impl Validator {
         Ok(())
     }
 
-    fn target(&self, reference: &Value) -> Option<&Value> {
-        let pointer = percent_encoding::percent_decode_str(reference.as_str()?.strip_prefix('#')?);
-        self.root.pointer(&pointer.decode_utf8_lossy())
-    }
-
     fn matches(&self, pattern: &str, text: &str) -> bool {
         self.patterns.get(pattern).is_some_and(|regex| regex.is_match(text))
     }
@@ -131,7 +126,9 @@ impl Validator {
         let against = |schema: &Value| self.check(schema, value, path, depth);
         for (keyword, rule) in rules {
             match (keyword.as_str(), rule) {
-                ("$ref", _) => faults.extend(self.target(rule).into_iter().flat_map(against)),
+                ("$ref", _) => {
+                    faults.extend(target(&self.root, rule).into_iter().flat_map(against))
+                }
                 ("allOf", Value::Array(schemas)) => faults.extend(schemas.iter().flat_map(against)),
                 ("anyOf" | "oneOf", Value::Array(schemas)) => {
                     faults.extend(self.check_choice(
@@ -170,6 +167,15 @@ impl Validator {
                 })
             };
             match (keyword.as_str(), value) {
+                ("type", Value::String(text))
+                    if names(rule).any(|name| name == "integer")
+                        && rules
+                            .get("pattern")
+                            .and_then(Value::as_str)
+                            .is_some_and(|own| !self.matches(own, text)) =>
+                {
+                    Some("must be an integer".into())
+                }
                 ("type", _) if !has_type(rule, value) => {
                     Some(format!("must be {}, not {}", types(rule).join(" or "), type_of(value)))
                 }
@@ -311,12 +317,18 @@ impl Validator {
     }
 }
 
+/// The part of `root` that a `$ref` names.
+pub(super) fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value> {
+    let pointer = percent_encoding::percent_decode_str(reference.as_str()?.strip_prefix('#')?);
+    root.pointer(&pointer.decode_utf8_lossy())
+}
+
 fn missing<'a>(rules: &'a Object, fields: &'a Object) -> impl Iterator<Item = &'a str> {
     let required = rules.get("required").and_then(Value::as_array).into_iter().flatten();
     required.filter_map(Value::as_str).filter(|key| !fields.contains_key(*key))
 }
 
-fn could_be(schema: &Value, value: &Value) -> bool {
+pub(super) fn could_be(schema: &Value, value: &Value) -> bool {
     let fits =
         |schema: &Value, value: &Value| schema.get("const").is_none_or(|own| equal(own, value));
     let mut properties = schema["properties"].as_object().into_iter().flatten();
@@ -347,7 +359,7 @@ fn describe(schema: &Value) -> String {
     }
 }
 
-fn names(rule: &Value) -> impl Iterator<Item = &str> {
+pub(super) fn names(rule: &Value) -> impl Iterator<Item = &str> {
     rule.as_array()
         .map_or(std::slice::from_ref(rule), Vec::as_slice)
         .iter()

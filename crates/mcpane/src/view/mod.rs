@@ -14,6 +14,7 @@ use sha2::{Digest, Sha256};
 
 use crate::{DisplayMode, Permission, ToolInfo};
 pub(crate) use catalog::{Catalog, Encoded};
+pub(crate) use page::signature;
 use source::Source;
 pub use source::embedded;
 
@@ -81,6 +82,11 @@ pub trait Generator: Send + Sync + 'static {
 
     /// The text of a result of `tool` with this structured content, used if the handler wrote none.
     fn text(&self, _tool: &ToolInfo, _data: &Value) -> Option<String> {
+        None
+    }
+
+    #[doc(hidden)]
+    fn as_page(&self) -> Option<&mcpane_ui::Page> {
         None
     }
 }
@@ -174,6 +180,13 @@ impl View {
     fn allow(mut self, list: CspList, origin: String) -> Self {
         self.meta.csp.get_or_insert_default().push(list, origin);
         self
+    }
+
+    pub(crate) fn page(&self) -> Option<&mcpane_ui::Page> {
+        match &self.source {
+            Source::Generated(generator) => generator.as_page(),
+            _ => None,
+        }
     }
 
     pub(crate) fn text(&self, tool: &ToolInfo, data: &Value) -> Option<String> {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{Generator, RUNTIME, ToolInfo};
 
-fn signature(tool: &ToolInfo) -> Signature<'_> {
+pub(crate) fn signature(tool: &ToolInfo) -> Signature<'_> {
     Signature {
         name: &tool.name,
         input_schema: &tool.input_schema,
@@ -23,11 +23,20 @@ impl Generator for Page {
     }
 
     fn html(&self, shown: &[&ToolInfo], all: &[ToolInfo]) -> Result<String, Vec<String>> {
-        let shown: Vec<_> = shown.iter().copied().map(signature).collect();
-        kit::html(self, RUNTIME, &shown, &all.iter().map(signature).collect::<Vec<_>>())
+        let [shown, all]: [Vec<_>; 2] =
+            [shown.iter().copied().map(signature).collect(), all.iter().map(signature).collect()];
+        let Some((tool, others)) = shown.split_first() else {
+            return Err(vec!["no tool shows it".into()]);
+        };
+        kit::View::new(self, *tool, others, &all).html(RUNTIME)
     }
 
     fn text(&self, tool: &ToolInfo, data: &Value) -> Option<String> {
-        Some(kit::text(self, signature(tool), data))
+        // Start-up has reported the problems, and no call of another tool shows in text.
+        Some(kit::View::new(self, signature(tool), &[], &[]).text(data))
+    }
+
+    fn as_page(&self) -> Option<&Page> {
+        Some(self)
     }
 }

@@ -3,15 +3,21 @@ use std::sync::Arc;
 use mcpane::axum::Router;
 use mcpane::rmcp3::Views;
 use mcpane::{App, Tool, View};
+use rmcp::handler::server::wrapper::Parameters;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use rmcp::{ServerHandler, tool, tool_handler, tool_router};
+use rmcp::{Json, ServerHandler, tool, tool_handler, tool_router};
 use serde_json::json;
 
 use crate::client::{Client, text};
 
 #[derive(Clone)]
 struct Weather;
+
+#[derive(serde::Deserialize, serde::Serialize, schemars::JsonSchema)]
+struct Station {
+    id: i64,
+}
 
 #[tool_router]
 impl Weather {
@@ -23,6 +29,11 @@ impl Weather {
     #[tool]
     async fn refresh(&self) -> String {
         "Still rain".into()
+    }
+
+    #[tool]
+    async fn station(&self, Parameters(station): Parameters<Station>) -> Json<Station> {
+        Json(Station { id: station.id + 2 })
     }
 }
 
@@ -61,6 +72,14 @@ async fn an_rmcp_server_gains_a_view_and_keeps_its_tools() {
         capabilities["extensions"]["io.modelcontextprotocol/ui"].is_object()
             && capabilities["tools"].is_object()
     );
+}
+
+#[tokio::test]
+async fn an_rmcp_servers_large_integers_travel_as_text() {
+    let client = on_rmcps_transport(Views::new().wrap(Weather).unwrap());
+    let result = client.call("station", json!({"id": "9007199254740993"})).await;
+    assert_eq!(result["structuredContent"], json!({"id": "9007199254740995"}));
+    assert_eq!(client.tool(2).await["outputSchema"]["properties"]["id"]["type"][1], "string");
 }
 
 #[test]

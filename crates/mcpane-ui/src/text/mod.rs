@@ -1,0 +1,310 @@
+//! A layout as Markdown, for the model and for hosts that show no view.
+
+mod list;
+mod words;
+
+use serde_json::Value;
+
+use crate::layout::{
+    Column, Component, Condition, Each, Format, Log, Metric, Node, Page, Path, Piece, Source,
+    Style, Table, Template, WordsKind,
+};
+use crate::value::{self, dig, is_filled, same, sort_keys};
+use list::List;
+use words::{clip, escape, format};
+
+/// The text stands beside the structured content, so its length is paid for on every call.
+const MAX_BYTES: usize = 8000;
+const MAX_ROWS: usize = 20;
+const MAX_BLOCK_CHARS: usize = 2000;
+const WHERE: &str = "the structured content has";
+
+/// `page` with `data` in at most 8,000 bytes.
+pub(crate) fn markdown(page: &Page, data: &Value) -> String {
+    let mut limit = MAX_ROWS;
+    loop {
+        let mut writer = Writer { page, blocks: Vec::new(), bytes: 0, scopes: vec![data], limit };
+        writer.page();
+        let mut text = writer.blocks.join("\n\n");
+        if text.len() <= MAX_BYTES {
+            return text;
+        }
+        if limit == 1 {
+            let note = format!("\n\n(The rest is left out; {WHERE} it.)");
+            text.truncate(text.floor_char_boundary(MAX_BYTES - note.len()));
+            return text + &note;
+        }
+        // Every list gets shorter, so that a long one does not crowd out those after it.
+        limit /= 2;
+    }
+}
+
+struct Writer<'a> {
+    page: &'a Page,
+    blocks: Vec<String>,
+    bytes: usize,
+    scopes: Vec<&'a Value>,
+    /// The most rows, items or lines of one list.
+    limit: usize,
+}
+
+fn cell(row: &Value, column: &Column) -> String {
+    format(dig(row, &column.keys), &column.format)
+}
+
+impl<'a> Writer<'a> {
+    fn push(&mut self, block: impl Into<String>) {
+        let block = block.into();
+        self.bytes += block.len();
+        self.blocks.extend(Some(block).filter(|block| !block.is_empty()));
+    }
+
+    fn get(&self, path: &Path) -> &'a Value {
+        value::get(&self.scopes, path)
+    }
+
+    fn text_at(&self, path: &Path) -> &'a str {
+        self.get(path).as_str().unwrap_or_default()
+    }
+
+    fn list(&self, path: &Path) -> List<'a> {
+        List::at(self.page, &self.scopes, path)
+    }
+
+    fn fill<'t>(&self, template: impl Into<Option<&'t Template>>) -> String {
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => text.clone(),
+            Piece::Field { path, format: how } => match self.get(path) {
+                Value::Null => String::new(),
+                Value::String(text) => escape(&clip(text, self.block_chars())),
+                value => format(value, how),
+            },
+        };
+        template.into().into_iter().flatten().map(piece).collect()
+    }
+
+    fn block_chars(&self) -> usize {
+        (MAX_BLOCK_CHARS * self.limit / MAX_ROWS).max(200)
+    }
+
+    fn title<'t>(&mut self, template: impl Into<Option<&'t Template>>) {
+        if let Some(template) = template.into() {
+            self.push(format!("## {}", self.fill(template)));
+        }
+    }
+
+    /// Says how the items that were written stand to all that there are.
+    fn left_out(&mut self, list: &List, noun: &str, source: Option<&Source>) {
+        let (count, total) = (list.items.len().min(self.limit), list.total());
+        let (first, last) = (list.offset() + 1, list.offset() + count);
+        if list.is_whole() || list.goes_on {
+            if total > count {
+                self.push(format!("({} of {total} {noun} left out; {WHERE} them.)", total - count));
+            }
+            if list.goes_on {
+                self.push(format!("(The server has more {noun} than this result.)"));
+            }
+            return;
+        }
+        let which = if list.is_narrowed() { " that match" } else { "" };
+        let mut note = match count {
+            0 => format!("There are {total} {noun}{which}."),
+            _ => format!("These are {noun} {first} to {last} of the {total}{which}."),
+        };
+        if let Some(Source { call, .. }) = source.filter(|_| last < total && count > 0) {
+            note += &format!(" For more, call `{}` with `window.offset` set to {last}.", call.tool);
+        }
+        self.push(format!("({note})"));
+    }
+
+    fn page(&mut self) {
+        self.push(format!("# {}", self.fill(&self.page.title)));
+        self.push(self.fill(&self.page.subtitle));
+        self.nodes(&self.page.header);
+        self.nodes(&self.page.children);
+    }
+
+    fn nodes(&mut self, nodes: &'a [Node]) {
+        nodes.iter().for_each(|node| self.node(node));
+    }
+
+    fn node(&mut self, node: &'a Node) {
+        // Lists in lists multiply, and a text that is already too long will be written again.
+        if self.bytes > MAX_BYTES {
+            return;
+        }
+        match &node.component {
+            Component::Group(group) => {
+                if group.condition.as_ref().is_none_or(|condition| self.holds(condition)) {
+                    self.title(&group.title);
+                    self.nodes(&group.children);
+                }
+            }
+            Component::Tabs(tabs) => {
+                for (label, panel) in &tabs.tabs {
+                    self.title(label);
+                    self.node(panel);
+                }
+            }
+            Component::Each(each) => self.each(each),
+            Component::Words(words) if words.kind == WordsKind::Heading => self.title(&words.text),
+            Component::Words(words) => self.push(self.fill(&words.text)),
+            Component::Markdown(own) => {
+                self.push(clip(self.text_at(&own.path), self.block_chars()))
+            }
+            Component::Code(code) => {
+                let text = clip(self.text_at(&code.path).trim_end(), self.block_chars());
+                if !text.is_empty() {
+                    self.push(words::fence(code.language.as_deref().unwrap_or_default(), &text));
+                }
+            }
+            Component::Image(image) => {
+                self.push(format!("(An image is left out: {})", self.fill(&image.alt)));
+            }
+            Component::Badge(badge) => match self.get(&badge.path) {
+                Value::Null => {}
+                value => self.fact(&escape(&badge.label), format(value, &badge.format)),
+            },
+            Component::Metric(metric) => self.metric(metric),
+            Component::Progress(bar) => {
+                let figures = [Some(&bar.path), bar.total.as_ref()].into_iter().flatten();
+                let figures: Vec<_> =
+                    figures.map(|path| format(self.get(path), &bar.format)).collect();
+                self.fact(&self.fill(&bar.label), figures.join(" of "));
+            }
+            Component::Details(details) => {
+                let object = self.get(&details.path);
+                let found =
+                    if details.open { list::keys_of(std::slice::from_ref(object)) } else { vec![] };
+                for column in list::merge(found, &details.columns) {
+                    self.fact(&escape(&column.label), cell(object, &column));
+                }
+            }
+            Component::Table(table) => self.table(table),
+            Component::Chart(chart) if chart.x.is_none() => {
+                self.push("(A chart whose columns the user picks is left out.)");
+            }
+            Component::Chart(chart) => {
+                let columns: Vec<_> = chart.x.iter().chain(&chart.series).chain(&chart.y).collect();
+                self.plot(chart.title.as_ref(), &chart.path, &columns, chart.source.as_ref());
+            }
+            Component::Heatmap(map) => {
+                self.plot(map.title.as_ref(), &map.path, &[&map.x, &map.y, &map.value], None);
+            }
+            Component::Log(log) => self.log(log),
+            Component::Form(_) => {
+                self.push("(A form is left out; it needs a host that shows views.)")
+            }
+            Component::Custom(custom) => match &custom.fallback {
+                Some(fallback) => self.push(self.fill(fallback)),
+                None => self.push("(A part is left out; it needs a host that shows views.)"),
+            },
+            // These show no data.
+            Component::Button(_) | Component::Live(_) => {}
+        }
+    }
+
+    fn holds(&self, Condition { path, negated, equals, numeric }: &Condition) -> bool {
+        let value = self.get(path);
+        let is_met = match equals {
+            Some(other) => same(value, other, *numeric),
+            None => is_filled(value, *numeric),
+        };
+        is_met != *negated
+    }
+
+    /// An item of a list, which joins the list before it.
+    fn fact(&mut self, label: &str, value: String) {
+        let line = format!("- {label}: {value}");
+        match self.blocks.last_mut().filter(|block| block.starts_with("- ")) {
+            Some(list) => {
+                self.bytes += line.len();
+                *list += &format!("\n{line}");
+            }
+            None => self.push(line),
+        }
+    }
+
+    fn metric(&mut self, metric: &Metric) {
+        let percent = Format { style: Some(Style::Percent), ..Format::default() };
+        let trend = metric.trend.as_ref().map(|path| self.get(path)).filter(|own| !own.is_null());
+        let trend = trend.map(|change| format(change, &percent));
+        let trend = trend.map(|text| if text.starts_with('-') { text } else { format!("+{text}") });
+        let note = Some(self.fill(&metric.note)).filter(|note| !note.is_empty());
+        let aside = trend.into_iter().chain(note).collect::<Vec<_>>().join(" ");
+        let aside = if aside.is_empty() { aside } else { format!(" ({aside})") };
+        self.fact(&escape(&metric.label), format(self.get(&metric.path), &metric.format) + &aside);
+    }
+
+    fn each(&mut self, each: &'a Each) {
+        let list = self.list(&each.path);
+        if list.items.is_empty() {
+            self.push(each.empty.as_deref().unwrap_or("Nothing to show."));
+        }
+        for item in list.items.iter().take(self.limit) {
+            self.scopes.push(item);
+            self.nodes(&each.children);
+            self.scopes.pop();
+        }
+        self.left_out(&list, "items", None);
+    }
+
+    fn log(&mut self, log: &Log) {
+        let list = self.list(&log.path);
+        let last = list.items[list.items.len().saturating_sub(self.limit)..].iter();
+        let last: Vec<_> = last.map(|line| clip(line.as_str().unwrap_or_default(), 200)).collect();
+        self.title(&log.title);
+        self.left_out(&list, "lines, the earliest,", None);
+        self.push(words::fence("", &last.join("\n")));
+    }
+
+    fn plot(
+        &mut self,
+        title: Option<&Template>,
+        path: &Path,
+        columns: &[&Column],
+        source: Option<&Source>,
+    ) {
+        let list = self.list(path);
+        self.title(title);
+        self.rows(columns, list.items.iter().collect(), None);
+        self.left_out(&list, "rows", source);
+    }
+
+    fn table(&mut self, table: &'a Table) {
+        let list = self.list(&table.path);
+        let columns = list.columns(&table.columns, table.open);
+        let mut rows: Vec<_> = list.items.iter().collect();
+        // A sorted part would pass for the top of the whole.
+        if let Some(sort) = table.sort.as_ref().filter(|_| list.is_whole())
+            && let Some(column) = columns.iter().find(|column| column.name == sort.column)
+        {
+            let values: Vec<_> = rows.iter().map(|row| dig(row, &column.keys)).collect();
+            let mut keyed: Vec<_> =
+                sort_keys(&values, column, sort.descending).into_iter().zip(rows).collect();
+            keyed.sort_by(|(a, _), (b, _)| a.cmp(b));
+            rows = keyed.into_iter().map(|(_, row)| row).collect();
+        }
+        self.title(&table.title);
+        self.rows(
+            &columns.iter().collect::<Vec<_>>(),
+            rows,
+            table.empty.as_deref().filter(|_| list.is_whole()),
+        );
+        self.left_out(&list, "rows", table.source.as_ref());
+    }
+
+    fn rows(&mut self, columns: &[&Column], rows: Vec<&Value>, if_empty: Option<&str>) {
+        if rows.is_empty() {
+            return self.push(if_empty.unwrap_or("No rows."));
+        }
+        let line = |cell: &dyn Fn(&Column) -> String| {
+            let cells: Vec<_> = columns.iter().map(|column| cell(column)).collect();
+            format!("| {} |", cells.join(" | "))
+        };
+        let head = line(&|column| escape(&column.label));
+        let rule = line(&|column| if column.holds.is_numeric() { "--:" } else { "---" }.into());
+        let body = rows.iter().take(self.limit).map(|row| line(&|column| cell(row, column)));
+        self.push([head, rule].into_iter().chain(body).collect::<Vec<_>>().join("\n"));
+    }
+}

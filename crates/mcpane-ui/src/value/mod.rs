@@ -1,0 +1,12 @@
+//! A result's values as the renderer reads them: found, compared, searched and written.
+
+mod number;
+mod order;
+mod place;
+mod shown;
+mod time;
+
+pub use number::Decimal;
+pub use order::{passes, sort_keys};
+pub use place::{dig, get, is_filled, same};
+pub use shown::{searchable, stored};

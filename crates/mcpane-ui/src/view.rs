@@ -1,0 +1,83 @@
+//! A page that is bound to an app's tools: what the `mcpane` crate serves.
+
+use serde_json::Value;
+
+use crate::bind::{Binder, Signature};
+use crate::components::overview;
+use crate::components::page::Page;
+use crate::layout::{Column, Component, Layout, Table};
+use crate::{html, text};
+
+/// A page whose names are looked up.
+#[derive(Debug)]
+pub struct View {
+    title: String,
+    layout: Layout,
+    scripts: Vec<String>,
+    problems: Vec<String>,
+}
+
+impl View {
+    /// `page` as the view of `tool`, and of the `others` that share it. `all` are the app's tools.
+    pub fn new(page: &Page, tool: Signature, others: &[Signature], all: &[Signature]) -> Self {
+        let mut binder = Binder::new(tool, all);
+        for other in others.iter().filter(|other| other.output_schema != tool.output_schema) {
+            binder.problem(
+                &format!("`{}` and `{}`", tool.name, other.name),
+                "they return different types; give each a page with its own title or `View::name`",
+            );
+        }
+        let root = page.bind(&mut binder);
+        let shown = || [&tool].into_iter().chain(others);
+        binder.repeatable.extend(shown().filter(|own| own.is_repeatable()).map(|own| own.name));
+        let layout = Layout {
+            root,
+            pages: binder.pages,
+            tools: shown().map(|own| own.name.into()).collect(),
+            repeatable: binder.repeatable.into_iter().map(Into::into).collect(),
+            fullscreen: binder.goes_fullscreen,
+        };
+        Self {
+            title: page.title.clone(),
+            layout,
+            scripts: binder.scripts,
+            problems: binder.problems,
+        }
+    }
+
+    /// The document, or all that is wrong with the page.
+    pub fn html(self, runtime: &str) -> Result<String, Vec<String>> {
+        match self.problems.is_empty() {
+            true => Ok(html::document(&self.title, &self.layout, &self.scripts, runtime)),
+            false => Err(self.problems),
+        }
+    }
+
+    /// The page with `data`, a result of its tool, as Markdown.
+    pub fn text(&self, data: &Value) -> String {
+        text::markdown(&self.layout.root, data)
+    }
+
+    /// The tables whose source is `tool`.
+    pub fn tables_of(&self, tool: &str) -> Vec<&Table> {
+        let tables = self.layout.components().into_iter().filter_map(|component| match component {
+            Component::Table(table) => Some(&**table),
+            _ => None,
+        });
+        tables
+            .filter(|table| table.source.as_ref().is_some_and(|own| own.call.tool == tool))
+            .collect()
+    }
+}
+
+/// The view's name in its URI.
+pub fn name(page: &Page) -> &str {
+    &page.title
+}
+
+/// The columns that the type of `tool`'s `Rows` gives a table, and whether there are more at run time.
+pub fn columns_of(tool: Signature) -> (Vec<Column>, bool) {
+    let output = tool.output();
+    let row = output.row().or_else(|| output.members.iter().find_map(|member| member.ty.row()));
+    row.map(|row| overview::columns(row, &mut Binder::new(tool, &[]))).unwrap_or_default()
+}

@@ -1,0 +1,85 @@
+use mcpane_ui as ui;
+use mcpane_ui::__private::{Signature, View};
+use serde_json::{Value, json};
+
+/// The text of `node` over a result whose list `rows` has items of this schema.
+fn text(node: Option<ui::Node>, item: Value, data: Value) -> String {
+    let fields = json!({"name": {"type": "string"}, "rows": {"type": "array", "items": item}});
+    let output = json!({"type": "object", "properties": fields});
+    let tool = Signature {
+        name: "rows",
+        input_schema: &Value::Null,
+        output_schema: Some(&output),
+        read_only: true,
+        destructive: false,
+        visible_to_app: true,
+    };
+    let page = node.into_iter().fold(ui::page("T"), ui::Page::child);
+    let view = View::new(&page, tool, &[], &[tool]);
+    let text = view.text(&data);
+    view.html("").unwrap();
+    text
+}
+
+fn cell(column: ui::Column, schema: Value, value: Value) -> String {
+    let item = json!({"type": "object", "properties": {"v": schema}});
+    let text =
+        text(Some(ui::table("rows").column(column).into()), item, json!({"rows": [{"v": value}]}));
+    text.lines().last().unwrap().trim_matches(['|', ' ']).into()
+}
+
+#[test]
+fn the_model_reads_each_value_exactly() {
+    let v = || ui::column("v");
+    let of = |kind| json!({"type": kind});
+    let decimal = json!({"type": "string", "pattern": r"^-?\d+(\.\d+)?$"});
+    for (column, schema, value, expected) in [
+        (v(), of("number"), json!(59.91273), "59.91273"),
+        (v().decimals(1), of("number"), json!(3.875), "3.875"),
+        (v(), of("number"), json!(1.0 / 3.0), "0.3333333333333333"),
+        (v(), of("number"), json!(179_205.879_999_999_83), "179205.88"),
+        (v().currency("USD"), of("number"), json!(179_205.879_999_993), "179205.88 USD"),
+        (v().percent().decimals(2), of("number"), json!(0.25), "25.00%"),
+        (v().percent(), decimal.clone(), json!("0.07"), "7%"),
+        (
+            v().currency("USD"),
+            decimal,
+            json!("12345678901234567890.5"),
+            "12345678901234567890.50 USD",
+        ),
+        (v().currency("USD"), of("string"), json!("-9.99"), "-9.99 USD"),
+        (
+            v().currency("USD").cents(),
+            of("integer"),
+            json!("9007199254740993"),
+            "90071992547409.93 USD",
+        ),
+        (v().bytes(), of("integer"), json!(1_234_567), "1234567 B"),
+        (v().date_time(), of("string"), json!("2025-01-01 00:00:00"), "2025-01-01 00:00:00"),
+        (v(), of("string"), json!("007"), "007"),
+        (v(), of("string"), json!(""), "\"\""),
+        (v(), of("string"), Value::Null, "–"),
+    ] {
+        assert_eq!(cell(column, schema, value), expected);
+    }
+}
+
+fn map() -> Value {
+    json!({"type": "object", "additionalProperties": true})
+}
+
+#[test]
+fn rows_that_are_maps_have_a_column_for_each_key_of_any_row() {
+    let data = json!({"rows": [{"a.b": 1}, {"a": {"b": 2}, "late": ""}]});
+    let whole = text(None, map(), data.clone());
+    assert!(whole.contains("| a.b | a | late |\n| --- | --- | --- |\n| 1 | – | – |"), "{whole}");
+    let picked = ui::table("rows").columns(vec![String::from("a.b")]);
+    assert!(text(Some(picked.into()), map(), data).ends_with("| 1 |\n| 2 |"));
+}
+
+#[test]
+fn a_name_is_looked_up_in_a_map_and_then_outwards() {
+    let each = ui::each("rows").child(ui::text("{name} in {/name}"));
+    let data = json!({"name": "page", "rows": [{"name": "row"}, {}]});
+    assert_eq!(text(Some(each.into()), map(), data), "# T\n\nrow in page\n\npage in page");
+}
