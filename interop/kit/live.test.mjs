@@ -60,3 +60,8 @@ test("polling backs off while the tool fails, keeps the data, and recovers", asy
   // A busy machine can only make the wait longer than eight intervals.
   expect(times[3] - times[2]).toBeGreaterThan(1500);
 });
+
+test("a log says when its oldest lines have been dropped", async ({ kit }) => {
+  const view = await kit.show("short-tail");
+  await expect(view.getByText(/^Only the latest 100 of \d+ are kept\.$/)).toBeVisible();
+});

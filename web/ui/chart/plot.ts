@@ -1,9 +1,11 @@
 // Series as SVG. Each is one path, so the number of elements does not grow with the data.
-import type { Chart, Data, Stop } from "./series.ts";
-import { ticks, timeTicks } from "./ticks.ts";
+import type { Stop } from "./axis.ts";
+import { LETTER, labelsOf } from "./labels.ts";
+import { colourOf } from "./legend.ts";
+import type { Data, Plan } from "./series.ts";
+import { ticks } from "./ticks.ts";
 
-const { format, formatTime, isDate, set, timeOf, zoneOf } = mcpaneKit;
-const LETTER = 6.6;
+const { format, set } = mcpaneKit;
 const [TOP, BOTTOM, RIGHT] = [8, 24, 8];
 
 export function svg(tag: string, attributes: Record<string, string | number>, text = ""): SVGElement {
@@ -12,78 +14,51 @@ export function svg(tag: string, attributes: Record<string, string | number>, te
   return element;
 }
 
-export const colour = (series: number): string => `color:var(--series-${series % 8})`;
-
 /** Where things were drawn, in pixels. */
 export interface Plot {
   marks: SVGElement[];
   bottom: number;
-  /** A category's width. */
+  /** A slot's width. */
   band: number;
   x(stop: Stop, series?: number): number;
   /** The two ends of a value. */
   y(stop: Stop, series: number): [number, number] | undefined;
 }
 
-function categoryLabels(chart: Chart, { stops }: Data): string[] {
-  const times = isDate(chart.x.format) ? stops.map(({ raw }) => timeOf(raw)) : [];
-  if (!times.length || times.some(Number.isNaN) || chart.x.format.style !== "date") {
-    return stops.map(({ raw }) => format(raw, chart.x.format));
+type Point = [across: number, base: number, end: number];
+
+/** The stretches of a series that a line joins. */
+function runsOf(chart: Plan, { stops, periods }: Data, series: number): Stop[][] {
+  const own = stops.filter(({ cells }) => cells.has(series) || !chart.series);
+  const gaps = own.map(({ slot = 0 }, index) => slot - (own[index - 1]?.slot ?? slot));
+  // Series that take turns, each on its own even beat, miss nothing.
+  const isEven = !periods?.months && gaps.length > 4 && gaps.every((gap, index) => !index || gap === gaps[1]);
+  const runs: Stop[][] = [[]];
+  for (const [index, stop] of own.entries()) {
+    const hasValue = stop.cells.get(series)?.value !== undefined;
+    if (!hasValue || (!isEven && (gaps[index] ?? 0) > 1)) runs.push([]);
+    if (hasValue) runs.at(-1)?.push(stop);
   }
-  const areMonths = times.every((time) => new Date(time).getUTCDate() === 1);
-  const years = new Set(times.map((time) => new Date(time).getUTCFullYear())).size;
-  const options = {
-    month: "short",
-    day: areMonths ? undefined : "numeric",
-    year: years > 1 ? "numeric" : undefined,
-  } as const;
-  return times.map((time) => formatTime(time, { ...options, ...zoneOf(stops[0]?.raw) }));
+  return runs.filter((run) => run.length);
 }
 
-/** Each label along the bottom, with its place on the axis. */
-function xLabels(chart: Chart, data: Data, low: number, high: number, width: number): [number, string][] {
-  if (data.axis === "time") {
-    const zone = zoneOf(data.stops[0]?.raw);
-    const [times, options] = timeTicks(low, high, Math.max(width / 80, 2), !!zone.timeZone);
-    return times.map((time) => [time, formatTime(time, { ...options, ...zone })]);
-  }
-  if (data.axis === "number") {
-    const values = ticks(
-      low,
-      high,
-      width / 80,
-      data.stops.every(({ at }) => Number.isInteger(at)),
-    );
-    return values.filter((at) => at >= low && at <= high).map((at) => [at, format(at, chart.x.format, true)]);
-  }
-  const labels = categoryLabels(chart, data);
-  const band = width / labels.length;
-  const longest = labels.reduce((most, label) => Math.max(most, label.length), 0);
-  // Names are cut before any is dropped; dates can be told from their neighbours.
-  const least = isDate(chart.x.format) || chart.x.numeric ? longest : Math.min(longest, 6);
-  const every = Math.ceil((least * LETTER + 6) / band);
-  const room = Math.floor((band * every - 6) / LETTER + 0.01);
-  return labels.flatMap((label, at): [number, string][] =>
-    at % every ? [] : [[at, label.length > room ? `${label.slice(0, room - 1)}…` : label]],
-  );
-}
-
-export function plot(chart: Chart, data: Data, shown: number[], width: number): Plot {
+export function plot(chart: Plan, data: Data, shown: number[], width: number): Plot {
   const { stops } = data;
-  const span = (stop: Stop, series: number): [number, number] | undefined => {
-    const value = stop.values[series];
-    if (value === undefined) return;
-    const under = chart.stacked
-      ? shown.slice(0, shown.indexOf(series)).map((own) => stop.values[own] ?? 0)
-      : [];
+  const lanesOf = new Map(shown.map((series, lane) => [series, lane]));
+  const span = ({ cells }: Stop, series: number): [number, number] | undefined => {
+    const [given, lane] = [cells.get(series)?.value, lanesOf.get(series)];
+    if (given === undefined || lane === undefined) return;
+    const value = Number(given);
+    const under = chart.stacked ? shown.slice(0, lane).map((own) => Number(cells.get(own)?.value ?? 0)) : [];
     const base = under.reduce((sum, own) => (own < 0 === value < 0 ? sum + own : sum), 0);
     return [base, base + value];
   };
-  const startsAtZero = chart.kind === "bar" || chart.kind === "area" || chart.max !== undefined;
+  const look = data.series[0]?.format;
+  const startsAtZero = chart.kind === "bar" || chart.kind === "area" || chart.max !== null;
   let [least, most] = startsAtZero ? [0, chart.max ?? 0] : [Infinity, -Infinity];
-  let isWhole = chart.y[0]?.format.style !== "percent";
+  let isWhole = look?.style !== "percent";
   for (const stop of stops) {
-    for (const series of shown) {
+    for (const series of stop.cells.keys()) {
       const end = span(stop, series)?.[1];
       if (end === undefined) continue;
       [least, most] = [Math.min(least, end), Math.max(most, end)];
@@ -92,22 +67,22 @@ export function plot(chart: Chart, data: Data, shown: number[], width: number): 
   }
   const levels = least > most ? [0, 1] : ticks(least, most, chart.height / 45, isWhole);
   const [floor = 0, ceiling = 1] = [levels[0], levels.at(-1)];
-  const levelLabels = levels.map((level) => format(level, chart.y[0]?.format, true));
+  const levelLabels = levels.map((level) => format(level, look, true));
   const left = Math.max(...levelLabels.map(({ length }) => length)) * LETTER + 14;
   const [bottom, inner] = [chart.height - BOTTOM, Math.max(width - left - RIGHT, 1)];
   const toY = (value: number) => bottom - ((value - floor) / (ceiling - floor || 1)) * (bottom - TOP);
 
   const [first = 0, last = 0] = [stops[0]?.at, stops.at(-1)?.at];
   const margin =
-    data.axis === "category" || first === last ? 0.5 : chart.kind === "scatter" ? (last - first) * 0.04 : 0;
+    data.scale === "slots" || first === last ? 0.5 : chart.kind === "scatter" ? (last - first) * 0.04 : 0;
   const [low, high] = [first - margin, last + margin];
   const toX = (at: number) => left + ((at - low) / (high - low)) * inner;
-  const band = data.axis === "category" ? inner / stops.length : 0;
+  const band = data.scale === "slots" ? inner / (high - low) : 0;
   const lanes = chart.stacked ? 1 : shown.length;
   const bar = Math.min((band * 0.72) / lanes, 56);
   const x = (stop: Stop, series?: number) => {
     const hasLane = chart.kind === "bar" && !chart.stacked && series !== undefined;
-    return toX(stop.at) + (hasLane ? (shown.indexOf(series) - (lanes - 1) / 2) * bar : 0);
+    return toX(stop.at) + (hasLane ? ((lanesOf.get(series) ?? 0) - (lanes - 1) / 2) * bar : 0);
   };
   const y = (stop: Stop, series: number) => span(stop, series)?.map(toY) as [number, number] | undefined;
 
@@ -115,7 +90,7 @@ export function plot(chart: Chart, data: Data, shown: number[], width: number): 
     svg("path", { class: "rule", d: `M${left} ${Math.round(toY(level)) + 0.5}h${inner}` }),
     svg("text", { x: left - 8, y: toY(level) + 4, "text-anchor": "end" }, levelLabels[index]),
   ]);
-  for (const [at, label] of xLabels(chart, data, low, high, inner)) {
+  for (const [at, label] of labelsOf(chart, data, low, high, inner)) {
     const half = (label.length * LETTER) / 2;
     marks.push(
       svg(
@@ -128,17 +103,12 @@ export function plot(chart: Chart, data: Data, shown: number[], width: number): 
 
   const pair = (across: number, down: number) => `${across.toFixed(1)} ${down.toFixed(1)}`;
   for (const series of shown) {
-    // A missing value breaks a line into runs.
-    const runs: [across: number, base: number, end: number][][] = [[]];
-    for (const stop of stops) {
-      const ends = y(stop, series);
-      if (ends) runs.at(-1)?.push([x(stop, series), ...ends]);
-      else if (!chart.series && runs.at(-1)?.length) runs.push([]);
-    }
-    const filled = runs.filter((run) => run.length);
+    const filled = runsOf(chart, data, series).map((run) =>
+      run.map((stop): Point => [x(stop, series), ...(y(stop, series) ?? [0, 0])]),
+    );
     const add = (kind: string, parts: string[]) =>
-      marks.push(svg("path", { class: kind, style: colour(series), d: parts.join("") }));
-    const dots = (points: (typeof runs)[0]) =>
+      marks.push(svg("path", { class: kind, style: colourOf(data.series, series), d: parts.join("") }));
+    const dots = (points: Point[]) =>
       add(
         "dots",
         points.map(([across, , end]) => `M${pair(across, end)}h0`),
@@ -146,7 +116,7 @@ export function plot(chart: Chart, data: Data, shown: number[], width: number): 
     if (chart.kind === "bar") {
       const size = Math.max(bar - (lanes > 1 ? 2 : 0), 1);
       add(
-        band > 6 ? "bars apart" : "bars",
+        size > 4 ? "bars apart" : "bars",
         filled
           .flat()
           .map(
@@ -157,8 +127,8 @@ export function plot(chart: Chart, data: Data, shown: number[], width: number): 
     } else if (chart.kind === "scatter") {
       dots(filled.flat());
     } else {
-      const line = (run: (typeof runs)[0]) => `M${run.map(([across, , end]) => pair(across, end)).join("L")}`;
-      const back = (run: (typeof runs)[0]) =>
+      const line = (run: Point[]) => `M${run.map(([across, , end]) => pair(across, end)).join("L")}`;
+      const back = (run: Point[]) =>
         run
           .map(([across, base]) => `L${pair(across, base)}`)
           .reverse()

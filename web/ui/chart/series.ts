@@ -1,75 +1,162 @@
-// Rows as series over one horizontal axis.
-import type { Action, Column, Path, Template } from "../types.ts";
+// Rows as series over one horizontal axis, with a sentence for whatever is combined or left out.
+import type { Numeral } from "../core/decimal.ts";
+import type { Aggregate, Chart, Column, Format } from "../layout.ts";
+import { type Axis, axisOf, type Cell, type Stop } from "./axis.ts";
+import { combine } from "./combine.ts";
+import { isShare, lookOf, nameOf, refusalOf, skippedOf, unreadableOf } from "./words.ts";
 
-const { cellText, dig, isDate, timeOf } = mcpaneKit;
-
-export interface Chart {
-  kind: "line" | "area" | "bar" | "scatter";
-  path: Path;
-  title?: Template;
-  x: Column;
-  y: Column[];
-  series?: Column;
-  stacked?: true;
-  max?: number;
-  height: number;
-  onSelect?: Action;
-}
-
-/** One place along the horizontal axis. */
-export interface Stop {
-  /** A number, a time, or the index of a category. */
-  at: number;
-  raw: unknown;
-  /** By series. */
-  values: (number | undefined)[];
-  rows: unknown[];
-}
-
-export interface Data {
-  axis: "category" | "number" | "time";
-  series: { name: string; column: Column }[];
-  stops: Stop[];
-  /** How many series there were no room for. */
-  leftOut: number;
-}
-
+const { dig, format, formatCount, isNumber } = mcpaneKit;
 const MAX_SERIES = 24;
 
-export function arrange(chart: Chart, rows: unknown[]): Data {
-  const isTime = isDate(chart.x.format);
-  const isContinuous = chart.kind === "scatter" || (chart.kind !== "bar" && (isTime || chart.x.numeric));
-  const series: Data["series"] = chart.series
-    ? []
-    : chart.y.map((column) => ({ name: column.label, column }));
-  const indexes = new Map<string, number>();
-  const stops = new Map<unknown, Stop>();
-  for (const [number, row] of rows.entries()) {
-    const raw = dig(row, chart.x.keys);
-    const at = !isContinuous ? stops.size : isTime ? timeOf(raw) : Number(raw ?? Number.NaN);
-    if (!Number.isFinite(at)) continue;
-    let first = 0;
-    if (chart.series) {
-      const name = cellText(row, chart.series);
-      first = indexes.get(name) ?? indexes.size;
-      indexes.set(name, first);
-      if (first >= MAX_SERIES) continue;
-      series[first] ??= { name, column: chart.y[0] as Column };
-    }
-    const key = chart.kind === "scatter" ? number : isContinuous ? at : raw;
-    const stop = stops.get(key) ?? { at, raw, values: [], rows: [] };
-    stops.set(key, stop);
-    for (const [offset, column] of chart.y.entries()) {
-      const value = dig(row, column.keys);
-      if (typeof value !== "number") continue;
-      stop.values[first + offset] = (stop.values[first + offset] ?? 0) + value;
-      stop.rows[first + offset] ??= row;
+/** A chart whose columns are known. One of run-time columns draws at most `maxCategories`. */
+export type Plan = Chart & { x: Column; maxCategories?: number };
+
+export interface Series {
+  /** Tells series apart, whatever the locale. */
+  key: string;
+  name: string;
+  format: Format;
+  isOther?: boolean;
+}
+
+export interface Data extends Axis {
+  series: Series[];
+  /** How rows became one value, if any did or the chart asks for it. */
+  aggregate?: Aggregate;
+  notes: string[];
+  /** Why nothing is drawn. */
+  refusal?: string;
+}
+
+/** The values of one series at one place. */
+interface Heap {
+  values: Numeral[];
+  row: unknown;
+}
+
+interface Source extends Series {
+  column: Column;
+  heaps: Map<Stop, Heap>;
+}
+
+/** The series, and how many rows have a value that is no number. */
+function sourcesOf(plan: Plan, stops: Stop[], counts: boolean): [Source[], Map<Column, number>] {
+  const sources = new Map<string, Source>();
+  const unreadable = new Map<Column, number>();
+  const source = (key: string, column: Column, name: () => string): Source => {
+    const own = sources.get(key) ?? {
+      ...{ key, column, name: name(), format: lookOf(column, counts ? "count" : null) },
+      heaps: new Map(),
+    };
+    sources.set(key, own);
+    return own;
+  };
+  const { series: by } = plan;
+  const fixed = by ? [] : plan.y.map((column, index) => source(`${index}`, column, () => column.label));
+  for (const stop of stops) {
+    for (const row of stop.rows) {
+      const group = by && (dig(row, by.keys) ?? null);
+      const owners = by
+        ? [source(JSON.stringify(group), plan.y[0] as Column, () => nameOf(group, by.format))]
+        : fixed;
+      for (const { column, heaps } of owners) {
+        const value = dig(row, column.keys);
+        const heap: Heap = heaps.get(stop) ?? { values: [], row };
+        heaps.set(stop, heap);
+        if (value == null) continue;
+        if (!heap.values.length) heap.row = row;
+        if (counts || isNumber(value)) heap.values.push(counts ? 1 : (value as Numeral));
+        else unreadable.set(column, (unreadable.get(column) ?? 0) + 1);
+      }
     }
   }
-  return {
-    axis: !isContinuous ? "category" : isTime ? "time" : "number",
-    series,
-    stops: [...stops.values()].sort((a, b) => a.at - b.at),
-    leftOut: Math.max(indexes.size - MAX_SERIES, 0),
+  return [[...sources.values()], unreadable];
+}
+
+const cellOf = (values: Numeral[], aggregate: Aggregate, row?: unknown): Cell => ({
+  value: values.length ? combine(values, aggregate) : undefined,
+  row,
+});
+
+function largestFirst<Item>(
+  items: Item[],
+  heapsOf: (item: Item) => Iterable<Heap>,
+  aggregate: Aggregate,
+): Item[] {
+  const sized = items.map((item): [Item, number] => {
+    let size = 0;
+    for (const { values } of heapsOf(item)) size += Math.abs(Number(cellOf(values, aggregate).value ?? 0));
+    return [item, size];
+  });
+  return sized.sort((a, b) => b[1] - a[1]).map(([item]) => item);
+}
+
+/** In a stack, Other is as tall as the series that it replaces. Elsewhere it is one series of all their rows. */
+function drawOther(data: Data, rest: Source[], aggregate: Aggregate, isStacked: boolean): void {
+  const pooled = new Map<Stop, Numeral[]>();
+  for (const { heaps } of rest) {
+    for (const [stop, { values }] of heaps) {
+      const pool = pooled.get(stop) ?? [];
+      pooled.set(stop, pool);
+      for (const value of isStacked && values.length ? [combine(values, aggregate)] : values)
+        pool.push(value);
+    }
+  }
+  for (const [stop, pool] of pooled)
+    stop.cells.set(data.series.length, cellOf(pool, isStacked ? "sum" : aggregate));
+  const name = `Other (${formatCount(rest.length)})`;
+  data.series.push({ key: "other", name, format: rest[0]?.format ?? {}, isOther: true });
+}
+
+/** Keeps the largest categories. The rest get a sentence, since as one bar they would dwarf the others. */
+function keepLargest(data: Data, { heaps, format: how }: Source, limit: number, aggregate: Aggregate): void {
+  const stops = largestFirst(data.stops, (stop) => [heaps.get(stop) as Heap], aggregate);
+  const rest = stops.slice(limit).flatMap((stop) => heaps.get(stop)?.values ?? []);
+  const amount = rest.length
+    ? ` The ${aggregate} of the rest is ${format(combine(rest, aggregate), how)}.`
+    : "";
+  data.notes.push(`Only the ${limit} largest of ${formatCount(stops.length)} categories are drawn.${amount}`);
+  data.stops = stops.slice(0, limit);
+  for (const [index, stop] of data.stops.entries()) stop.at = index;
+}
+
+export function arrange(plan: Plan, rows: unknown[]): Data {
+  const axis = axisOf(plan.kind, plan.x, rows);
+  const isScatter = plan.kind === "scatter";
+  const asked = isScatter ? null : plan.aggregate;
+  const aggregate = asked ?? "sum";
+  let [sources, unreadable] = sourcesOf(plan, axis.stops, asked === "count");
+  const notes = [skippedOf(axis.skipped, plan.x)];
+  for (const [column, count] of unreadable) notes.push(unreadableOf(count, column));
+  const combined = sources.filter(({ heaps }) => [...heaps.values()].some(({ values }) => values.length > 1));
+  const data: Data = {
+    ...axis,
+    series: [],
+    notes,
+    aggregate: asked || combined.length ? aggregate : undefined,
   };
+  const share = combined.find(({ column }) => isShare(column, asked));
+  if (share) return { ...data, stops: [], aggregate: undefined, refusal: refusalOf(share.column, "chart") };
+
+  let rest: Source[] = [];
+  const [first] = sources;
+  if (first && plan.series && sources.length > MAX_SERIES) {
+    const canPool = isScatter || plan.stacked || !isShare(first.column, asked);
+    sources = largestFirst(sources, ({ heaps }) => heaps.values(), aggregate);
+    rest = sources.splice(MAX_SERIES - (canPool ? 1 : 0));
+    const others = `${formatCount(rest.length)} smallest series`;
+    if (!canPool) notes.push(`Left out: the ${others}, since percentages cannot be added up.`);
+    else if (!isScatter) notes.push(`Other is the ${plan.stacked ? "sum" : aggregate} of the ${others}.`);
+    if (!canPool) rest = [];
+  }
+  for (const { key, name, format: how, heaps } of sources) {
+    for (const [stop, { values, row }] of heaps)
+      stop.cells.set(data.series.length, cellOf(values, aggregate, row));
+    data.series.push({ key, name, format: how });
+  }
+  if (rest.length) drawOther(data, rest, aggregate, plan.stacked);
+  const { maxCategories = Infinity } = plan;
+  if (first && axis.scale === "slots" && !axis.clock && axis.stops.length > maxCategories)
+    keepLargest(data, first, maxCategories, aggregate);
+  return data;
 }

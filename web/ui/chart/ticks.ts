@@ -20,14 +20,14 @@ const STEPS = [
   ...[1, 2, 3, 7, 14].map((days) => days * DAY),
 ];
 
-/** At most about `count` round times within the range, and how to write them. */
+/** At most about `count` round times on a clock, at least `least` apart, and how to write them. */
 export function timeTicks(
   low: number,
   high: number,
   count: number,
-  hasDaysOnly: boolean,
+  least: number,
 ): [number[], Intl.DateTimeFormatOptions] {
-  const rough = Math.max((high - low) / count, hasDaysOnly ? DAY : 0);
+  const rough = Math.max((high - low) / count, least);
   const step = STEPS.find((own) => own >= rough);
   const times: number[] = [];
   if (step) {
@@ -50,5 +50,5 @@ export function timeTicks(
     const time = new Date(0).setUTCFullYear(year, month);
     if (time >= low) times.push(time);
   }
-  return [times, { timeZone: "UTC", year: "numeric", month: months < 12 ? "short" : undefined }];
+  return [times.length ? times : [low], { year: "numeric", month: months < 12 ? "short" : undefined }];
 }

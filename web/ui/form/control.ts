@@ -1,155 +1,239 @@
-// One field on screen: its label, input, help and fault.
-import { type Choice, type Field, UNREADABLE } from "./rules.ts";
+// One field on screen: its label, input, help and fault. Its value is read from the input only after an edit.
+import type { Choice, Field } from "../layout.ts";
+import { emptyOf, holdsText, isSame, Unreadable } from "./entry.ts";
+import { describeFile, fileInput, limitsOf, type Upload } from "./file.ts";
+import { checkboxInput, choicesInput, type Input, menuInput, sliderInput, textInput } from "./input.ts";
+import { faultOf } from "./rules.ts";
+import type { Start } from "./start.ts";
 
-const { format, h, list, newId, set, write } = mcpaneKit;
+const { button, exact, format, h, list, newId, set, write } = mcpaneKit;
+const HINTS: Record<string, string> = { lines: "One on each line.", json: "As JSON." };
 
 export class Control {
-  readonly field: Field;
   readonly element: HTMLElement;
-  /** `undefined` while it is empty. */
+  start: Start;
+  /** `undefined` leaves the argument out. */
   value: unknown;
-  choices: Choice[];
-  /** Whether its choices are on their way. Its value is kept until then. */
+  isEdited = false;
+  /** Whether its choices are on their way. */
   isWaiting = false;
+  /** Whether the user has changed what those depend on, so that its value must be among them. */
+  mustFit = false;
 
-  #input: HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLFieldSetElement;
+  #id = newId();
+  #edited: (value: unknown) => void;
+  #input?: Input;
+  #choices: Choice[];
+  #ifNoChoices = "No options";
+  #top = h("div", "name");
   #output = h("span", { "aria-hidden": true });
-  #fault: HTMLElement;
+  #help = h("p", { id: `${this.#id}-help`, class: "note" });
+  #fault = h("p", { id: `${this.#id}-fault`, class: "fault danger", role: "alert" });
+  #none: HTMLElement;
+  #reads = 0;
 
-  constructor(field: Field, value: unknown, edited: (value: unknown) => void) {
-    const { control, label, description, required, minimum: min, maximum: max } = field;
-    const id = newId();
-    this.field = field;
-    this.choices = field.choices ?? [];
-    this.#fault = h("p", { id: `${id}-fault`, class: "fault danger", role: "alert" });
-    const isBox = control === "checkbox";
-    const step = field.step ?? (field.integer ? 1 : "any");
-    if (control === "choices") this.#input = h("fieldset", { class: "row", "aria-label": label });
-    else if (control === "select") this.#input = h("select", "input");
-    else if (control === "slider") this.#input = h("input", { type: "range", min, max, step });
-    else if (control === "number")
-      this.#input = h("input", { class: "input", type: control, min, max, step });
-    else if (["multiline", "lines", "json"].includes(control))
-      this.#input = h("textarea", { class: "input", rows: 3 });
-    else this.#input = h("input", { class: !isBox && "input", type: control, autocomplete: "off" });
-    const isNeeded = required && !["checkbox", "slider", "choices"].includes(control);
-    set(this.#input, {
-      id,
-      "aria-describedby": `${id}-help ${id}-fault`,
-      "aria-required": isNeeded || undefined,
-    });
-    this.#input.oninput = () => edited(this.#read());
-
-    const help = [description, { lines: "One on each line.", json: "As JSON." }[control as string]]
-      .filter(Boolean)
-      .join(" ");
-    const isOptional = !required && !isBox && control !== "slider" && field.default === undefined;
-    const name = h("label", { for: control !== "choices" && id }, label);
-    const top = h(
-      "div",
-      "name",
-      isBox && this.#input,
-      name,
-      isOptional && h("span", "note", "Optional"),
+  /** `edited` hears what the user enters, and passes it on to `take` or `put`. */
+  constructor(start: Start, edited: (value: unknown) => void) {
+    const { field, column } = start;
+    const { control } = field;
+    this.start = start;
+    this.#edited = edited;
+    this.#choices = field.choices ?? [];
+    this.isWaiting = !!field.options;
+    this.#none = button(this.noneWord, () => this.#toggleNone(), "none");
+    set(this.#none, { "aria-describedby": `${this.#id}-label` });
+    const isOptional =
+      !field.required && !column && field.default == null && control !== "checkbox" && control !== "slider";
+    const remark = column?.readOnly ? "Read-only" : isOptional && "Optional";
+    this.#top.append(
+      h("label", { id: `${this.#id}-label`, for: control !== "choices" && this.#id }, field.label),
+      remark ? h("span", "note", remark) : "",
       this.#output,
+      this.#none,
     );
-    this.element = h(
-      "div",
-      `field ${control}-field`,
-      top,
-      !isBox && this.#input,
-      h("p", { id: `${id}-help`, class: "note" }, help),
-      this.#fault,
-    );
-    this.value = value;
-    this.offer(field.options ? undefined : this.choices);
+    this.element = h("div", `field ${control}-field`, this.#top, this.#help, this.#fault);
+    this.put(start.value);
   }
 
-  /** The value in words, for the review. */
-  get text(): string {
-    if (this.field.control === "password" && this.value) return "••••••••";
-    const word = (value: unknown) =>
-      this.choices.find((choice) => choice.value === value)?.label ?? format(value, this.field.format);
-    return (Array.isArray(this.value) ? this.value.map(word).join(", ") : word(this.value)) || "–";
+  get field(): Field {
+    return this.start.field;
+  }
+
+  /** Whether its value is kept out of the view state and the model's context. */
+  get isPrivate(): boolean {
+    return this.field.control === "password" || this.field.control === "file";
+  }
+
+  get noneWord(): string {
+    return this.start.column ? "Null" : "None";
+  }
+
+  get fault(): string | undefined {
+    const { field, value, start } = this;
+    if (this.isWaiting && (value == null ? field.required : this.mustFit)) return "is still loading";
+    // What came from the server is for the server to judge.
+    if (start.isPrefilled && !this.isEdited && (value !== null || start.column)) return undefined;
+    // Left out, it would get a default that the control does not show.
+    const wouldDefault = value === undefined && field.default != null && !start.nullAt;
+    return wouldDefault ? "is required" : faultOf(field, value);
+  }
+
+  /** A value in words, with every digit. */
+  words(value: unknown): string {
+    const { control, format: how } = this.field;
+    if (control === "password") return "••••••••";
+    if (control === "file") return describeFile(value as Upload);
+    if (control === "json") return JSON.stringify(value);
+    if (Array.isArray(value))
+      return value.map((item) => this.words(item)).join(control === "lines" ? "\n" : ", ");
+    const label = this.#choices.find((choice) => isSame(choice.value, value))?.label;
+    return label ?? (exact(value, how) || format(value, how) || "(empty)");
   }
 
   focus(): void {
-    (this.#input.querySelector("input") ?? this.#input).focus();
+    const element = this.#input?.element;
+    (element?.querySelector("input") ?? element)?.focus();
   }
 
   blame(fault?: string): void {
     write(this.#fault, fault ? `${this.field.label} ${fault}${/[.?!]$/.test(fault) ? "" : "."}` : "");
-    set(this.#input, { "aria-invalid": fault ? true : undefined });
+    if (this.#input) set(this.#input.element, { "aria-invalid": fault ? true : undefined });
   }
 
-  /** Replaces the choices, or with none says that they are on their way. */
-  offer(choices?: Choice[], ifEmpty = "No options"): void {
-    const input = this.#input;
+  /** Replaces the choices, or with none says that they are on their way. The value stays. */
+  offer(choices?: Choice[], ifNone = "No options"): void {
     this.isWaiting = !choices;
-    this.choices = choices ?? [];
-    const words = this.choices.map(({ value, label }) => label ?? format(value, this.field.format));
-    const blank = !choices ? "Loading…" : !words.length ? ifEmpty : this.field.required ? "Choose…" : "None";
-    if (input instanceof HTMLSelectElement) {
-      input.replaceChildren(...[blank, ...words].map((word) => new Option(word)));
-    } else if (input instanceof HTMLFieldSetElement) {
-      const boxes = words.map((word) => h("label", "name", h("input", { type: "checkbox" }), word));
-      input.replaceChildren(...(boxes.length ? boxes : [h("span", "note", blank)]));
-    }
+    this.#choices = choices ?? [];
+    this.#ifNoChoices = ifNone;
     this.put(this.value);
   }
 
-  /** A value that the control cannot show, such as one that is not among its choices, is dropped. */
-  put(value: unknown): void {
-    const [input, { control }] = [this.#input, this.field];
-    if (input instanceof HTMLFieldSetElement) {
-      for (const [index, box] of [...input.querySelectorAll("input")].entries()) {
-        box.checked = list(value).includes(this.choices[index]?.value);
-      }
-    } else if (input instanceof HTMLSelectElement) {
-      input.selectedIndex = this.choices.findIndex((choice) => choice.value === value) + 1;
-    } else if (control === "checkbox") {
-      (input as HTMLInputElement).checked = !!value;
-    } else if (control === "lines") {
-      input.value = list(value).join("\n");
-    } else {
-      input.value =
-        control === "json" && value != null
-          ? JSON.stringify(value, null, 2)
-          : `${value ?? (control === "slider" ? this.field.minimum : "")}`;
-    }
-    this.value = this.isWaiting ? (value ?? undefined) : this.#read();
-    if (control !== "slider") return;
-    write(this.#output, this.text);
-    set(input, { "aria-valuetext": this.text });
+  /** Drops what is not among the choices, as an edit of the user's. */
+  fitChoices(): void {
+    const isOffered = (value: unknown): boolean =>
+      this.#choices.some((choice) => isSame(choice.value, value));
+    const { value } = this;
+    this.mustFit = false;
+    if (value == null || (Array.isArray(value) ? value.every(isOffered) : isOffered(value))) return;
+    this.#enter(Array.isArray(value) ? value.filter(isOffered) : this.#empty());
   }
 
-  #read(): unknown {
-    const [input, { control, numeric, required }] = [this.#input, this.field];
-    if (input instanceof HTMLFieldSetElement) {
-      const boxes = input.querySelectorAll("input");
-      return this.choices.filter((_, index) => boxes[index]?.checked).map(({ value }) => value);
+  /** Sets the value, and shows it. */
+  put(value: unknown): void {
+    const [before, input] = [this.#input?.element, this.#inputFor(value)];
+    const { field, column } = this.start;
+    const { control } = input;
+    // A slider that is being dragged would not survive its replacement.
+    if (before instanceof HTMLInputElement && control === "slider") {
+      before.value = (input.element as HTMLInputElement).value;
+      this.take(value);
+      return;
     }
-    if (input instanceof HTMLSelectElement) return this.choices[input.selectedIndex - 1]?.value;
-    if (control === "checkbox") return (input as HTMLInputElement).checked;
-    if (control === "number" && input.validity.badInput) return UNREADABLE;
-    if (control === "lines") {
-      const lines = input.value
-        .split("\n")
-        .map((line) => line.trim())
-        .filter(Boolean);
-      if (!lines.length && !required) return;
-      return !numeric
-        ? lines
-        : lines.every((line) => Number.isFinite(Number(line)))
-          ? lines.map(Number)
-          : UNREADABLE;
+    const hadFocus = document.hasFocus() && before?.contains(document.activeElement);
+    const isTyped = input.element.matches("textarea, input.input");
+    this.#input = input;
+    set(input.element, {
+      id: this.#id,
+      "aria-describedby": `${this.#id}-help ${this.#id}-fault`,
+      "aria-required":
+        (field.required && !["checkbox", "slider", "choices", "file"].includes(control)) || undefined,
+      "aria-invalid": before?.getAttribute("aria-invalid") ?? undefined,
+      [isTyped ? "readonly" : "disabled"]: column?.readOnly,
+    });
+    input.element.oninput = () => this.#read(input);
+    if (before) before.replaceWith(input.element);
+    else if (control === "checkbox") this.#top.prepend(input.element);
+    else this.#top.after(input.element);
+    if (hadFocus) this.focus();
+    write(this.#help, [field.description, HINTS[control], limitsOf(field)].filter(Boolean).join(" "));
+    this.take(value);
+  }
+
+  /** Sets a value that the input shows already. */
+  take(value: unknown): void {
+    const { field, column } = this.start;
+    const { control } = field;
+    this.value = value;
+    const isNone = value === null || (value === undefined && field.nullable && !column);
+    const absence = isNone ? this.noneWord : value === undefined && !field.required ? "Default" : "";
+    const element = this.#input?.element as HTMLElement;
+    if (element.matches("textarea, input.input")) {
+      const isEmptyText = value === "" && field.nullable;
+      set(element, {
+        placeholder: isEmptyText ? "Empty text" : ((column || !isNone) && absence) || undefined,
+      });
     }
-    if (!input.value) return;
-    if (control !== "json") return numeric ? Number(input.value) : input.value;
-    try {
-      return JSON.parse(input.value);
-    } catch {
-      return UNREADABLE;
+    // Elsewhere, emptying the input is the way to null.
+    const needsButton = column
+      ? control !== "select" && !column.readOnly
+      : ["checkbox", "slider"].includes(control) || value === "" || (control === "file" && value != null);
+    set(this.#none, { hidden: !field.nullable || !needsButton || field.required, "aria-pressed": isNone });
+    const isShown = control === "slider" || (control === "file" && !this.isEdited);
+    write(this.#output, isShown && value != null ? this.words(value) : isShown && !isNone ? absence : "");
+    if (control === "slider") set(element, { "aria-valuetext": this.#output.textContent || absence });
+  }
+
+  #inputFor(value: unknown): Input {
+    const { field, column } = this.start;
+    const { control } = field;
+    if (control === "file") return fileInput(field);
+    if (control === "checkbox") return checkboxInput(value);
+    if (control === "slider") return sliderInput(field, value);
+    if (control !== "select" && control !== "choices") return textInput(field, value, this.start.value);
+    const held = control === "choices" ? list(value) : value == null ? [] : [value];
+    const strays = held.filter((own) => !this.#choices.some((choice) => isSame(choice.value, own)));
+    const choices = [...strays.map((own): Choice => ({ value: own })), ...this.#choices].map((choice) => ({
+      value: choice.value,
+      label: choice.label ?? this.words(choice.value),
+    }));
+    const lack = this.isWaiting ? "Loading…" : !this.#choices.length && this.#ifNoChoices;
+    if (control === "choices") return choicesInput(field.label, choices, value, lack || "");
+    if (lack || field.required) return menuInput(choices, value, lack || "Choose…");
+    if (column && !this.start.isPrefilled)
+      return menuInput([{ value: null, label: "Null" }, ...choices], value, "Default");
+    if (field.nullable) return menuInput(choices, value, this.noneWord);
+    return menuInput(
+      choices,
+      value,
+      field.default == null ? "Default" : value == null ? "Choose…" : undefined,
+    );
+  }
+
+  /** What it holds once the user has emptied it. */
+  #empty(): unknown {
+    const { field, column, value } = this.start;
+    const isText = holdsText(field);
+    // An entry that is taken back leaves no trace.
+    if (value === undefined || (value === "" && isText) || (value === null && !(column && isText)))
+      return value;
+    return column && isText ? "" : emptyOf(field);
+  }
+
+  async #read(input: Input): Promise<void> {
+    const turn = ++this.#reads;
+    let entry = input.read();
+    if (entry instanceof Promise) {
+      this.#edited(new Unreadable("is still loading"));
+      entry = await entry;
+      if (turn !== this.#reads || input !== this.#input) return;
     }
+    this.#edited(entry === undefined ? this.#empty() : entry);
+    if (input.control === "file" && entry instanceof Unreadable) this.blame(entry.fault);
+  }
+
+  #enter(value: unknown): void {
+    this.put(value);
+    this.#edited(value);
+  }
+
+  #toggleNone(): void {
+    const { field, value, column } = this.start;
+    if (this.value !== null && (this.value !== undefined || column)) {
+      this.#enter(null);
+      return;
+    }
+    const least = holdsText(field) ? "" : { checkbox: false, slider: field.minimum }[field.control as string];
+    this.#enter(value ?? least ?? value);
+    this.focus();
   }
 }

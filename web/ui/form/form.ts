@@ -1,107 +1,73 @@
-import type { Call, Fields, Path } from "../types.ts";
-import { balance } from "./balance.ts";
-import { Control } from "./control.ts";
-import { followOptions } from "./options.ts";
-import { type Field, faultOf, UNREADABLE } from "./rules.ts";
+import { pinned } from "./basis.ts";
+import type { Control } from "./control.ts";
+import { Draft, type SavedDraft } from "./draft.ts";
+import { Unreadable } from "./entry.ts";
+import { argumentsOf, type Entry, entriesOf, gather, isUnreviewable, reviewOf } from "./outgoing.ts";
 
 const kit = mcpaneKit;
-const { button, dig, get, h, set, write } = kit;
+const { button, h, set, write } = kit;
 const TYPING_MS = 250;
 
-interface Form {
-  call: Call;
-  fields: Field[];
-  steps: string[];
-  review?: true;
-  submit: string;
-  prefill?: Path;
-  automatic?: true;
+/** The control that a server's fault at `path` is about. Names may have dots, so the longest fit wins. */
+function ownerOf(path: string, controls: Control[]): Control | undefined {
+  const nameOf = ({ field }: Control): string => field.keys.join(".");
+  return controls
+    .filter((own) => path === nameOf(own) || [".", "["].some((mark) => path.startsWith(nameOf(own) + mark)))
+    .sort((a, b) => nameOf(b).length - nameOf(a).length)[0];
 }
 
-/** The controls' values as a tool's arguments. */
-function gather(controls: Control[]): Fields {
-  const values: Fields = {};
-  for (const { field, value } of controls) {
-    if (value === undefined || value === UNREADABLE) continue;
-    let parent = values;
-    for (const key of field.keys.slice(0, -1)) {
-      if (!Object.hasOwn(parent, key)) parent[key] = {};
-      parent = parent[key] as Fields;
-    }
-    parent[field.keys.at(-1) ?? ""] = value;
-  }
-  return values;
+/** The entries as the model may hear them: no secret, and of a file only its name and size. */
+function publicOf(entries: Entry[]): Entry[] {
+  return entries.map(([control, value]) => {
+    const isFile = control.field.control === "file" && value && !(value instanceof Unreadable);
+    return [control, isFile ? control.words(value) : control.isPrivate ? undefined : value];
+  });
 }
 
-kit.define<Form>("form", (node, context) => {
+export const form = kit.define("form", (node, context) => {
   const key = context.prefix + node.id;
-  const saved = kit.recall<{ step: number; values: Fields }>(key);
+  const saved = kit.recall<SavedDraft & { step: number }>(key);
   const steps = node.review ? [...node.steps, "Review"] : node.steps;
   let step = saved && steps[saved.step] ? saved.step : 0;
-  let isTouched = !!saved;
-  let prefilled: string | undefined;
-
-  const prefill = () => node.prefill && get(context.scopes(), node.prefill);
-  const initial = (field: Field) => dig(prefill(), field.keys) ?? field.default;
-  const controls = node.fields.map((field) => {
-    const control: Control = new Control(field, dig(saved?.values, field.keys), (value) =>
-      edit(control, value),
-    );
-    return control;
+  let isSending = false;
+  const draft = new Draft(node, context, saved, (isEdit) => {
+    // With its last edit taken back, a stale form follows the page again.
+    if (draft.isStale && !draft.hasEdits) draft.follow();
+    draw();
+    if (isEdit && node.automatic) sendSoon();
   });
-  const shown = () => controls.filter(({ element }) => !element.hidden);
-  const scopes = () => [...context.scopes(), gather(shown())];
-  const isSecret = ({ field }: Control) => field.control === "password";
-  const followers = controls.map((control) => followOptions(control, scopes, draw));
+  const entries = (): Entry[] => entriesOf(node, draft.controls, context.scopes());
 
   const marks = steps.map((title) => h("li", {}, h("span", {}, title)));
   const progress = h("ol", { class: "steps", "aria-label": "Steps", hidden: steps.length < 2 }, ...marks);
-  const panels = node.steps.map((_, page) =>
-    h("div", "fields", ...controls.filter(({ field }) => field.page === page).map(({ element }) => element)),
-  );
+  const panels = node.steps.map(() => h("div", "fields"));
   const review = h("dl", "review");
   const body = h("div", { role: "group", tabindex: -1 }, ...panels, review);
+  const stale = h(
+    "p",
+    { class: "notice warning", role: "status" },
+    "The data has changed since you began to edit it. Discard your edits to load the current values.",
+  );
+  const discard = button("Discard edits", () =>
+    runner.guard(async () => {
+      reset();
+      body.focus();
+      await context.screen.refresh();
+    }),
+  );
   const back = button("Previous", () => go(step - 1));
   const next = button("", advance, "primary");
-  const footer = h("div", { class: "row end", hidden: !!node.automatic }, back, next);
+  const footer = h("div", { class: "row end", hidden: node.automatic }, discard, back, next);
   // Not a <form>: a sandbox need not allow those to be submitted.
   const element = h("div", "stack", progress, body, footer);
   const runner = new kit.Runner(footer, context);
-  element.onkeydown = (event) => {
-    if (
-      event.key === "Enter" &&
-      !event.repeat &&
-      !event.isComposing &&
-      event.target instanceof HTMLInputElement
-    )
-      advance();
+  element.onkeydown = ({ key, repeat, isComposing, target }) => {
+    const isInInput = target instanceof HTMLInputElement && target.type !== "file";
+    if (key === "Enter" && !repeat && !isComposing && isInInput) advance();
   };
-  for (const [index, control] of controls.entries()) {
-    control.element.addEventListener("focusin", () => followers[index]?.(true));
-  }
-
-  function edit(control: Control, value: unknown): void {
-    if (control.field.linked) {
-      const linked = shown().filter(({ field }) => field.linked);
-      const sliders = linked.map(({ value, field }) => ({
-        value: Number(value),
-        min: field.minimum ?? 0,
-        max: field.maximum ?? 0,
-        step: field.step ?? 1,
-      }));
-      for (const [index, own] of balance(sliders, linked.indexOf(control), Number(value)).entries())
-        linked[index]?.put(own);
-    } else if (control.field.control === "slider") control.put(value);
-    else control.value = value;
-    control.blame();
-    isTouched = true;
-    draw();
-    if (node.automatic) sendSoon();
-  }
 
   function go(to: number): void {
     step = to;
-    isTouched = true;
     runner.say();
     draw();
     body.focus();
@@ -119,15 +85,19 @@ kit.define<Form>("form", (node, context) => {
   }
 
   function isValid(): boolean {
-    const reached = shown().filter(({ field }) => field.page <= step);
-    const fault = (own: Control) =>
-      own.isWaiting && kit.isFilled(own.value) ? "is still loading" : faultOf(own.field, own.value);
-    return !blame(new Map(reached.map((own) => [own, fault(own)])));
+    const all = entries();
+    const values = gather(all);
+    const reached = all.filter(([{ field, element }]) => !element.hidden && field.page <= step);
+    const faultOf = (entry: Entry): string | undefined =>
+      entry[0].fault ?? (node.review && isUnreviewable(entry, values) ? "is required" : undefined);
+    return !blame(new Map(reached.map((entry) => [entry[0], faultOf(entry)])));
   }
 
   function advance(): void {
     if (node.automatic || footer.dataset.busy || !isValid()) return;
     if (step < steps.length - 1) go(step + 1);
+    else if (!node.fields.length && draft.controls.some(({ start }) => start.isPrefilled) && !draft.hasEdits)
+      runner.say("Nothing has changed, so nothing was saved.");
     else runner.guard(send);
   }
 
@@ -135,24 +105,29 @@ kit.define<Form>("form", (node, context) => {
   async function send(): Promise<void> {
     const turn = ++sends;
     try {
-      // What is confirmed must be what is on screen.
-      body.inert = !!node.call.confirm;
+      // What is confirmed must be what is on screen, and what is typed during a write would be lost after it.
+      body.inert = !!node.call.confirm || node.call.changes;
       if (body.inert) next.focus();
-      const isDone = await runner.call(node.call, scopes(), gather(shown()), controls.some(isSecret));
+      isSending = true;
+      const isDone = await runner.call(
+        pinned(node.call, context.scopes()),
+        [...draft.scopes(), draft.basis],
+        argumentsOf(node, entries()),
+        draft.controls.some(({ isPrivate }) => isPrivate),
+      );
       if (isDone && node.call.changes) reset();
     } catch (error) {
       if (turn !== sends) return;
       body.inert = false;
       const invalid = error instanceof kit.ToolFailure ? error.invalid : [];
-      const owner = (path: string) =>
-        shown().find(({ field }) => `${path}.`.replace("[", ".").startsWith(`${field.keys.join(".")}.`));
       const faults = invalid.flatMap(({ field, message }) => {
-        const control = owner(field);
+        const control = ownerOf(field, draft.shown);
         return control ? [[control, message] as const] : [];
       });
       if (!blame(new Map(faults)) || faults.length < invalid.length) throw error;
     } finally {
-      body.inert = false;
+      body.inert = isSending = false;
+      drawStale();
     }
   }
 
@@ -164,43 +139,56 @@ kit.define<Form>("form", (node, context) => {
   }, TYPING_MS);
 
   function reset(): void {
-    [step, isTouched, prefilled] = [0, false, undefined];
-    kit.remember(key, undefined);
+    step = 0;
+    draft.clear();
     update();
   }
 
+  /** A form's own write moves the page on too, a moment before the form is reset. */
+  function drawStale(): void {
+    if (!draft.isStale) stale.remove();
+    else if (!isSending && !stale.parentNode) footer.before(stale);
+  }
+
   function draw(): void {
-    // Twice, as a field may depend on a later one.
-    for (const control of [...controls, ...controls])
-      control.element.hidden = !kit.holds(control.field.condition, scopes());
-    for (const [index, follow] of followers.entries()) if (!controls[index]?.element.hidden) follow();
     for (const [index, mark] of marks.entries())
       set(mark, { "aria-current": index === step ? "step" : undefined, class: index < step && "done" });
-    for (const [index, panel] of panels.entries()) panel.hidden = index !== step;
+    for (const [index, panel] of panels.entries()) {
+      const own = draft.controls
+        .filter(({ field }) => field.page === index)
+        .map((control) => control.element);
+      for (const child of [...panel.children]) if (!own.includes(child as HTMLElement)) child.remove();
+      // Moving an element takes its focus away, so those in place are left alone.
+      for (const [at, child] of own.entries())
+        if (panel.children[at] !== child) panel.insertBefore(child, panel.children[at] ?? null);
+      panel.hidden = index !== step;
+    }
     set(body, { "aria-label": steps.length > 1 ? steps[step] : node.submit });
-    review.hidden = step < panels.length;
-    if (!review.hidden)
-      review.replaceChildren(
-        ...shown().map(({ field, text }) => h("div", {}, h("dt", {}, field.label), h("dd", {}, text))),
-      );
+    const all = entries();
+    const lines = step < panels.length ? [] : reviewOf(all, argumentsOf(node, all));
+    review.replaceChildren(...lines);
+    review.hidden = !lines.length;
+    drawStale();
+    const { hasEdits } = draft;
+    discard.hidden =
+      !hasEdits || !node.call.changes || !(node.prefill || node.edit || node.call.fields.length);
     back.hidden = !step;
     write(next, step < steps.length - 1 ? "Next" : node.submit);
-    const values = gather(shown().filter((control) => !isSecret(control)));
     const state = node.automatic ? "has set" : "has entered, and not yet submitted,";
+    const isBegun = hasEdits || step > 0;
     kit.tell(
       element,
-      isTouched ? `In the form "${node.submit}" the user ${state} ${JSON.stringify(values)}.` : "",
+      isBegun
+        ? `In the form "${node.submit}" the user ${state} ${JSON.stringify(gather(publicOf(all)))}.`
+        : "",
     );
-    if (isTouched) kit.remember(key, { step, values: gather(controls.filter((own) => !isSecret(own))) });
+    kit.remember(key, isBegun ? { step, ...draft.save() } : undefined);
   }
 
   function update(): void {
-    element.hidden = !kit.canDo(node.call, context);
+    element.hidden = !kit.canDo({ do: "call", ...node.call }, context);
     if (element.hidden) return;
-    const fresh = JSON.stringify(node.fields.map(initial));
-    if (!isTouched && fresh !== prefilled)
-      for (const control of controls) control.put(initial(control.field));
-    prefilled = fresh;
+    draft.follow();
     draw();
   }
   return { element, update };

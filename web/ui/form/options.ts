@@ -1,29 +1,38 @@
+import type { Choice } from "../layout.ts";
 import type { Fields } from "../types.ts";
 import type { Control } from "./control.ts";
-import type { Choice } from "./rules.ts";
 
 const { debounce, dig, get, list, messageOf, query } = mcpaneKit;
 const TYPING_MS = 200;
+
+/** Why choices may be out of date: the user changed a field, the page's data changed, or a call failed. */
+export type Cause = "edit" | "data" | "retry";
 
 function choicesOf(items: unknown): Choice[] {
   return list(items).map((item) => (item && typeof item === "object" ? (item as Choice) : { value: item }));
 }
 
 /**
- * Keeps a control's choices in step with what they depend on. Call the result after each change, or
- * with true to try a failed call again. `settled` hears when choices have arrived.
+ * Keeps a control's choices in step with what they depend on. Call the result after each change.
+ * `settled` hears when choices have arrived.
  */
 export function followOptions(
   control: Control,
   scopes: () => unknown[],
   settled: () => void,
-): (retry?: boolean) => void {
+): (cause: Cause) => void {
   const { options } = control.field;
   if (!options) return () => {};
   const { call, path } = options;
   let asked: string | undefined;
   let hasFailed = false;
   let turn = 0;
+
+  function offer(choices: Choice[], ifNone?: string): void {
+    control.offer(choices, ifNone);
+    // What the page prefilled is kept, until the user changes what it depends on.
+    if (control.mustFit || (control.isEdited && !hasFailed)) control.fitChoices();
+  }
 
   const load = debounce(async () => {
     if (!call || !isReady()) return;
@@ -34,23 +43,25 @@ export function followOptions(
     );
     if (own !== turn) return;
     hasFailed = !outcome.data;
-    control.offer(choicesOf(dig(outcome.data, path.slice(1) as string[])));
+    offer(choicesOf(dig(outcome.data, path.keys)));
     control.blame(hasFailed ? `has no options: ${messageOf(outcome.error)}` : undefined);
     settled();
   }, TYPING_MS);
 
-  const inputs = () => call?.fields.map(([, from]) => get(scopes(), from)) ?? [];
-  const isReady = () =>
-    inputs().every((value, index) => value != null || !call?.needed?.includes(call.fields[index]?.[0] ?? ""));
+  const inputs = (): unknown[] => call?.fields.map(([, from]) => get(scopes(), from)) ?? [];
+  const isReady = (): boolean =>
+    inputs().every((value, index) => value != null || !call?.needed.includes(call.fields[index]?.[0] ?? ""));
 
-  return (retry) => {
+  return (cause) => {
     const wanted = JSON.stringify(call ? inputs() : get(scopes(), path)) ?? "";
-    if (wanted === asked && !(retry && hasFailed)) return;
+    if (wanted === asked && !(cause === "retry" && hasFailed)) return;
+    control.mustFit ||= cause === "edit" && asked !== undefined && !!call;
     asked = wanted;
     hasFailed = false;
     turn++;
-    if (!call) return control.offer(choicesOf(get(scopes(), path)));
-    control.offer(isReady() ? undefined : [], "Waits for another field");
+    if (!call) return offer(choicesOf(get(scopes(), path)));
+    if (!isReady()) return offer([], "Waits for another field");
+    control.offer();
     load();
   };
 }

@@ -1,5 +1,3 @@
-import type { Path } from "../types.ts";
-
 const { define, get, h } = mcpaneKit;
 
 /** `--- a/file` is a header only outside a hunk; inside one it is the removed line `-- a/file`. */
@@ -17,12 +15,12 @@ function colourDiff(text: string): DocumentFragment {
   return lines;
 }
 
-define<{ path: Path; label: string; language?: string }>("code", (node, context) => {
-  const code = h("code");
+export const code = define("code", (node, context) => {
+  const content = h("code");
   const element = h(
     "pre",
     { class: "scroll code", tabindex: 0, role: "group", "aria-label": node.label },
-    code,
+    content,
   );
   let shown: string | undefined;
   return {
@@ -31,7 +29,7 @@ define<{ path: Path; label: string; language?: string }>("code", (node, context)
       const text = `${get(context.scopes(), node.path) ?? ""}`.trimEnd();
       element.hidden = !text;
       if (text !== shown)
-        code.replaceChildren(node.language === "diff" ? colourDiff(text) : h("span", {}, text));
+        content.replaceChildren(node.language === "diff" ? colourDiff(text) : h("span", {}, text));
       shown = text;
     },
   };

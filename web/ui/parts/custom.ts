@@ -1,8 +1,6 @@
-import type { Path } from "../types.ts";
-
 const { app, define, get, h, messageOf, recall, remember, scripts, tell } = mcpaneKit;
 
-define<{ html: string; script?: number; path: Path }>("custom", (node, context) => {
+export const custom = define("custom", (node, context) => {
   const key = context.prefix + node.id;
   const element = h("div", "custom");
   // The author's own markup, fixed at start-up. No data is ever part of it.
@@ -35,7 +33,7 @@ define<{ html: string; script?: number; path: Path }>("custom", (node, context) 
       hasStarted = true;
       try {
         for (const listener of listeners) listener(data());
-        if (isFirst && node.script !== undefined) runScript(node.script);
+        if (isFirst && node.script !== null) runScript(node.script);
         if (listeners.length) failure.remove();
       } catch (error) {
         failure.textContent = `This part failed: ${messageOf(error)}`;

@@ -1,27 +1,28 @@
-import type { Node, Path, Widget } from "../types.ts";
+import type { Widget } from "../types.ts";
 
-const { button, define, dig, forget, get, h, list, mountAll, write } = mcpaneKit;
+const { button, define, dig, forget, formatCount, h, mountAll, rowsAt, write } = mcpaneKit;
 const PAGE = 50;
 
-define<{ path: Path; key?: Path; empty?: string; children: Node[] }>("each", (node, context) => {
+export const each = define("each", (node, context) => {
   const items = h("div", "each");
   const empty = h("p", "empty", node.empty ?? "Nothing to show.");
+  const part = h("p", "note");
   let limit = PAGE;
   const more = button("", () => {
     limit += PAGE;
     update();
   });
-  const element = h("div", { class: "block", tabindex: -1 }, items, empty, more);
+  const element = h("div", { class: "block", tabindex: -1 }, items, empty, more, part);
   let shown = new Map<string, { item: unknown; widget: Widget }>();
   const prefixOf = (key: string) => `${context.prefix}${node.id}:${key}/`;
 
   function update(): void {
-    const all = list(get(context.scopes(), node.path));
+    const { items: all, note } = rowsAt(context, node.path);
     const hadFocus = document.hasFocus() && element.contains(document.activeElement);
     const before = shown;
     shown = new Map();
     for (const item of all.slice(0, limit)) {
-      let key = JSON.stringify(node.key ? dig(item, node.key.slice(1) as string[]) : item) ?? "";
+      let key = JSON.stringify(node.key ? dig(item, node.key) : item) ?? "";
       while (shown.has(key)) key += "+";
       const scopes = () => [...context.scopes(), (shown.get(key) ?? { item }).item];
       const own = { ...context, scopes, prefix: prefixOf(key) };
@@ -45,7 +46,9 @@ define<{ path: Path; key?: Path; empty?: string; children: Node[] }>("each", (no
     items.hidden = !all.length;
     empty.hidden = all.length > 0;
     more.hidden = all.length <= limit;
-    write(more, `Show more (${all.length - limit} left)`);
+    write(more, `Show more (${formatCount(all.length - limit)} left)`);
+    write(part, note);
+    part.hidden = !note;
     const { activeElement } = document;
     if (hadFocus && !(element.contains(activeElement) && activeElement?.checkVisibility())) {
       element.focus({ preventScroll: true });

@@ -1,26 +1,21 @@
-import type { Action, Column, Path, Template } from "../types.ts";
+import { gridOf, MAX_SIDE } from "../chart/grid.ts";
+import { lookOf, measureOf } from "../chart/words.ts";
 
-const { canDo, cellText, define, dig, format, get, h, list, midSentence, onClick, Runner, title } = mcpaneKit;
-const MAX_SIDE = 100;
+const { canDo, define, exact, format, h, midSentence, onClick, Runner, rowsAt, set, title, write } =
+  mcpaneKit;
 
-interface Heatmap {
-  path: Path;
-  title?: Template;
-  x: Column;
-  y: Column;
-  value: Column;
-  onSelect?: Action;
-}
-
-define<Heatmap>("heatmap", (node, context) => {
+export const heatmap = define("heatmap", (node, context) => {
   const own = title(node.title, context);
-  const name = `${node.value.label} by ${midSentence(node.y.label)} and ${midSentence(node.x.label)}`;
+  const by = ` by ${midSentence(node.y.label)} and ${midSentence(node.x.label)}`;
+  const name = node.value.label + by;
+  const look = lookOf(node.value, node.aggregate);
   const scroll = h("div", { class: "scroll heatmap", tabindex: 0, role: "group", "aria-label": name });
   const legend = h("p", "row note");
+  const [part, remarks] = [h("p", "notice warning"), h("p", "note")];
   const runner = new Runner(scroll, context);
   let drawn: string | undefined;
   let cells: HTMLElement[][] = [];
-  let rows: unknown[] = [];
+  let grid = gridOf(node, []);
 
   /** One stop for Tab, and arrows within. */
   function move(event: KeyboardEvent, y: number, x: number): void {
@@ -37,38 +32,35 @@ define<Heatmap>("heatmap", (node, context) => {
 
   function update(): void {
     own.update();
-    rows = list(get(context.scopes(), node.path));
-    const action = canDo(node.onSelect, context) ? node.onSelect : undefined;
-    const points = rows.map((row, index) => ({
-      index,
-      x: cellText(row, node.x),
-      y: cellText(row, node.y),
-      value: dig(row, node.value.keys),
-    }));
-    const picture = JSON.stringify([points, !!action, format(1000.5)]);
+    const { items, note } = rowsAt(context, node.path);
+    grid = gridOf(node, items);
+    const { xs, ys, aggregate, refusal } = grid;
+    const notes = grid.notes.filter(Boolean).join(" ");
+    write(set(part, { hidden: !note }), note);
+    write(set(remarks, { hidden: !notes }), notes);
+    const action = canDo(node.onSelect, context) ? node.onSelect : null;
+    const figures = grid.cells.map((line) => line.map((place) => place?.value));
+    const picture = JSON.stringify([xs, ys, figures, aggregate, refusal, !!action, format(1000.5, look)]);
     if (picture === drawn) return;
     drawn = picture;
 
-    const [xs = [], ys = []] = (["x", "y"] as const).map((axis) => [
-      ...new Set(points.map((point) => point[axis])),
-    ]);
-    const byPlace = new Map(points.map((point) => [`${point.y}\0${point.x}`, point]));
-    const values = points.map(({ value }) => value).filter((value) => typeof value === "number");
-    const [low, high] = [
-      values.reduce((a, b) => Math.min(a, b), Infinity),
-      values.reduce((a, b) => Math.max(a, b), -Infinity),
-    ];
+    const values = figures
+      .flat()
+      .filter((value) => value !== undefined)
+      .sort((a, b) => Number(a) - Number(b));
+    const [low, high] = [Number(values[0]), Number(values.at(-1))];
     const focused = cells.flat().indexOf(document.activeElement as HTMLElement);
     cells = ys.map(() => []);
 
     const cell = (x: string, y: string, column: number, line: number): HTMLElement => {
-      const point = byPlace.get(`${y}\0${x}`);
-      if (typeof point?.value !== "number") return h("td");
-      const text = format(point.value, node.value.format);
+      const value = figures[line]?.[column];
+      if (value === undefined) return h("td");
+      const text = format(value, look);
       const tip = `${y}, ${node.x.label} ${x}: ${text}`;
-      const heat = (point.value - low) / (high - low || 1);
+      const whole = exact(value, look);
+      const heat = (Number(value) - low) / (high - low || 1);
       const element = h("td", {
-        title: tip,
+        title: whole ? `${tip} (${whole})` : tip,
         class: heat > 0.6 ? "hot" : "warm",
         style: `--heat:${heat.toFixed(3)}`,
       });
@@ -76,7 +68,7 @@ define<Heatmap>("heatmap", (node, context) => {
       element.append(control ?? text);
       if (!control) return element;
       (cells[line] ?? [])[column] = control;
-      onClick(control, () => runner.run(action, [...context.scopes(), rows[point.index]]));
+      onClick(control, () => runner.run(action, [...context.scopes(), grid.cells[line]?.[column]?.row]));
       control.onkeydown = (event) => move(event, line, column);
       control.onfocus = () => {
         for (const other of cells.flat()) other.tabIndex = other === control ? 0 : -1;
@@ -84,26 +76,22 @@ define<Heatmap>("heatmap", (node, context) => {
       return element;
     };
 
-    const columns = xs.slice(0, MAX_SIDE);
-    const head = h("tr", {}, ...[node.y.label, ...columns].map((text) => h("th", { scope: "col" }, text)));
-    const lines = ys
-      .slice(0, MAX_SIDE)
-      .map((y, line) =>
-        h("tr", {}, h("th", { scope: "row" }, y), ...columns.map((x, column) => cell(x, y, column, line))),
-      );
+    const head = h("tr", {}, ...[node.y.label, ...xs].map((text) => h("th", { scope: "col" }, text)));
+    const lines = ys.map((y, line) =>
+      h("tr", {}, h("th", { scope: "row" }, y), ...xs.map((x, column) => cell(x, y, column, line))),
+    );
     scroll.replaceChildren(
-      rows.length
+      lines.length
         ? h("table", {}, h("thead", {}, head), h("tbody", {}, ...lines))
-        : h("p", "empty", "No data."),
+        : h("p", "empty", refusal ?? "No data."),
     );
     cells.flat()[0]?.setAttribute("tabindex", "0");
     cells.flat()[focused]?.focus({ preventScroll: true });
-    const cut = Math.max(xs.length, ys.length) > MAX_SIDE ? `, the first ${MAX_SIDE} rows and columns` : "";
     legend.hidden = !values.length;
     legend.replaceChildren(
-      h("span", "push", name + cut),
-      h("span", "row", format(low, node.value.format), h("i", "ramp"), format(high, node.value.format)),
+      h("span", "push", aggregate ? measureOf(aggregate, [node.value]) + by : name),
+      h("span", "row", format(values[0], look), h("i", "ramp"), format(values.at(-1), look)),
     );
   }
-  return { element: h("div", "block", own.element, scroll, legend), update };
+  return { element: h("div", "block", own.element, part, scroll, legend, remarks), update };
 });

@@ -1,9 +1,7 @@
-import type { Call } from "../types.ts";
-
 const { button, define, h, hostHas, messageOf, query, recall, remember, set, teardown, write } = mcpaneKit;
 const LONGEST_WAIT_MS = 60_000;
 
-define<{ call: Call; interval: number; appended: [string, number][] }>("live", (node, context) => {
+export const live = define("live", (node, context) => {
   const { screen } = context;
   const key = context.prefix + node.id;
   const names = node.call.shape?.members?.map(([name]) => name) ?? [];

@@ -1,7 +1,17 @@
-import type { Path, Template } from "../types.ts";
-
-const { button, debounce, define, get, h, isFullscreen, list, recall, remember, tell, title, write } =
-  mcpaneKit;
+const {
+  button,
+  debounce,
+  define,
+  formatCount,
+  h,
+  isFullscreen,
+  recall,
+  remember,
+  rowsAt,
+  tell,
+  title,
+  write,
+} = mcpaneKit;
 const LINE = 20;
 const SPARE = 10;
 
@@ -10,7 +20,7 @@ function toneOf(line: string): string {
   return /\bWARN(ING)?\b/.test(line) ? "warning" : "";
 }
 
-define<{ path: Path; label: string; title?: Template; height: number }>("log", (node, context) => {
+export const log = define("log", (node, context) => {
   const key = context.prefix + node.id;
   const own = title(node.title, context);
   const filter = h("input", {
@@ -36,7 +46,8 @@ define<{ path: Path; label: string; title?: Template; height: number }>("log", (
     draw();
     scroll.focus();
   });
-  const element = h("div", "block", h("div", "row", own.element, count, follow, filter), scroll);
+  const part = h("p", "note");
+  const element = h("div", "block", h("div", "row", own.element, count, follow, filter), scroll, part);
   let isFollowing = true;
   let lines: string[] = [];
   let drawn = "";
@@ -56,7 +67,10 @@ define<{ path: Path; label: string; title?: Template; height: number }>("log", (
   }
 
   function update(): void {
-    const all = list(get(context.scopes(), node.path)).map(String);
+    const { items, note } = rowsAt(context, node.path);
+    const all = items.map(String);
+    write(part, note);
+    part.hidden = !note;
     const wanted = filter.value.toLowerCase();
     // A reader who has scrolled up keeps their lines, although old ones drop off the list.
     const top = Math.floor(scroll.scrollTop / LINE);
@@ -72,7 +86,7 @@ define<{ path: Path; label: string; title?: Template; height: number }>("log", (
     write(
       count,
       all.length
-        ? `${wanted ? `${lines.length} of ` : ""}${all.length} line${all.length === 1 ? "" : "s"}`
+        ? `${wanted ? `${formatCount(lines.length)} of ` : ""}${formatCount(all.length)} line${all.length === 1 ? "" : "s"}`
         : "No lines yet",
     );
     tell(element, wanted && `The user filters the log "${node.label}" by ${JSON.stringify(filter.value)}.`);

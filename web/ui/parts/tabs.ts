@@ -1,11 +1,9 @@
-import type { Node, Template } from "../types.ts";
-
 const { define, fill, h, mount, newId, recall, remember, set, write } = mcpaneKit;
 
-define<{ tabs: { label: Template; panel: Node }[] }>("tabs", (node, context) => {
+export const tabGroup = define("tabs", (node, context) => {
   const key = context.prefix + node.id;
   let chosen = recall<number>(key) ?? 0;
-  const tabs = node.tabs.map(({ label, panel }, index) => {
+  const tabs = node.tabs.map(([label, panel], index) => {
     const id = newId();
     const widget = mount(panel, context);
     const tab = h("button", { type: "button", role: "tab", id, "aria-controls": `${id}-panel` });

@@ -3,6 +3,7 @@
 use mcpane::{Tool, ui};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 const NOTES: &str = "# Notes\nSome **bold**, *slanted* and `fixed` text, and [a link](https://example.com/a).\n\n\
     - One\n- Two\n  1. Nested\n\n> Quoted\n\n| Key | Value |\n|---|---|\n| a | 1 |\n\n```\nfenced\n```";
@@ -129,10 +130,75 @@ fn charts_page() -> ui::Page {
         )
 }
 
+#[derive(Default, Deserialize, Serialize, JsonSchema)]
+#[serde(default)]
+struct Sale {
+    when: Option<String>,
+    shop: String,
+    #[schemars(extend("format" = "decimal"))]
+    amount: Option<String>,
+    share: Option<f64>,
+}
+
+/// The rows to draw.
+#[derive(Deserialize, Serialize, JsonSchema)]
+struct Sales {
+    sales: Vec<Sale>,
+}
+
+fn sales_tool(name: &str, page: ui::Page) -> Tool {
+    Tool::new(name, async |sales: Sales| sales).read_only().view(page)
+}
+
+fn amounts_page() -> ui::Page {
+    let lines = ui::line_chart("sales").title("Lines").x("when").y("amount").series("shop");
+    let bars = ui::bar_chart("sales").title("Bars").x("when").y("amount").series("shop").stacked();
+    ui::page("Amounts")
+        .child(lines.currency("USD"))
+        .child(bars.currency("USD").on_select(ui::message("{shop}")))
+        .child(ui::heatmap("sales").x("when").y("shop").value("amount"))
+}
+
+fn shares_page() -> ui::Page {
+    let lines = |title| ui::line_chart("sales").title(title).x("when").y("share").series("shop");
+    ui::page("Shares")
+        .child(lines("Unsaid").percent())
+        .child(lines("Averaged").percent().aggregate(ui::Aggregate::Mean))
+        .child(ui::heatmap("sales").x("when").y("shop").value("share").percent())
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Visits {
+    count: usize,
+}
+
+async fn visits(
+    Visits { count }: Visits,
+    window: ui::UncheckedWindow,
+) -> Result<ui::Rows<Map<String, Value>>, mcpane::ToolError> {
+    let row = |id: usize| {
+        let (city, month) = (["Oslo", "Lima", "Pune"][id % 3], format!("2025-0{}", id % 4 + 1));
+        let row = json!({"id": id, "city": city, "month": month, "guest": format!("g{id}"), "nights": id % 5});
+        row.as_object().cloned()
+    };
+    let window = window.check(["id", "city", "month", "guest", "nights"])?;
+    Ok(window.apply((0..count).filter_map(row).collect::<Vec<_>>()))
+}
+
+fn visits_page() -> ui::Page {
+    let tabs = ui::tabs()
+        .tab("About", ui::text("Made-up visits."))
+        .tab("Chart", ui::bar_chart("result").source("visits"));
+    ui::page("Visits").header(ui::button("Refresh", ui::refresh())).child(tabs)
+}
+
 pub fn tools() -> Vec<Tool> {
     vec![
         Tool::new("report", report).read_only().view(report_page()),
         Tool::new("erase", async || "Erased.").app_only(),
         Tool::new("charts", points).read_only().view(charts_page()),
+        sales_tool("amounts", amounts_page()),
+        sales_tool("shares", shares_page()),
+        Tool::new("visits", visits).read_only().view(visits_page()),
     ]
 }

@@ -30,9 +30,12 @@ async fn tail(Cursor { after }: Cursor) -> Tail {
 pub fn tools() -> Vec<Tool> {
     let poll =
         ui::live(ui::call("tail-more").arg("after", "cursor")).every(Duration::from_millis(200));
-    let page = ui::page("Tail").header(poll.append("lines", 5000)).child(ui::log("lines"));
+    let page = |title, keep| {
+        ui::page(title).header(poll.clone().append("lines", keep)).child(ui::log("lines"))
+    };
     vec![
-        Tool::new("tail", tail).read_only().view(page),
+        Tool::new("tail", tail).read_only().view(page("Tail", 5000)),
+        Tool::new("short-tail", tail).read_only().view(page("Short tail", 100)),
         Tool::new("tail-more", tail).read_only().app_only(),
     ]
 }
