@@ -6,9 +6,10 @@ export function mount(html) {
   frame.style = "width: 720px; height: 640px";
   frame.srcdoc = html;
   return new Promise((resolve) => {
-    addEventListener("message", ({ data: { id, method }, source }) => {
+    addEventListener("message", async ({ data: { id, method, params }, source }) => {
       if (method === "ui/notifications/initialized") resolve();
-      const result = { hostCapabilities: { serverTools: {} }, hostContext: { locale: "en-US" } };
+      const hello = { hostCapabilities: { serverTools: {} }, hostContext: { locale: "en-US" } };
+      const result = method === "tools/call" ? JSON.parse(await window.callTool(params)) : hello;
       if (id !== undefined) source.postMessage({ jsonrpc: "2.0", id, result }, "*");
     });
   });
@@ -50,7 +51,7 @@ export async function timeKit(result) {
     ),
     "sort numbers, ms": await time(() => sort("Amount")),
     "sort distinct text, ms": await time(() => sort("Item")),
-    "filter, ms": await time(() => enter("select", "late", new Event("change"))),
+    "filter, ms": await time(() => enter("select", "1", new Event("change"))),
     // Enter skips the pause that typing waits for.
     "search, ms": await time(() => {
       enter("[type=search]", "abc", new Event("input"));
@@ -58,6 +59,35 @@ export async function timeKit(result) {
     }),
     elements: document.querySelectorAll("*").length,
   };
+}
+
+/** From the call of the tool until the first rows of its server table are laid out. */
+export async function timeFirstScreen(call) {
+  const view = frames[0];
+  const send = (name, params) =>
+    view.postMessage({ jsonrpc: "2.0", method: `ui/notifications/${name}`, params }, "*");
+  const drawn = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (!view.document.querySelector("tr[aria-rowindex='2']")?.offsetHeight) return;
+      observer.disconnect();
+      resolve(performance.now());
+    });
+    observer.observe(view.document.body, { subtree: true, childList: true });
+  });
+  const start = performance.now();
+  send("tool-input", { arguments: call.arguments });
+  send("tool-result", JSON.parse(await window.callTool(call)));
+  return (await drawn) - start;
+}
+
+/** Scrolls to each of these fractions of the table, and waits there for its rows. */
+export async function scrollThrough(fractions) {
+  const scroll = frames[0].document.querySelector(".table");
+  for (const fraction of fractions) {
+    scroll.scrollTop = fraction * scroll.scrollHeight;
+    do await new Promise((resolve) => requestAnimationFrame(resolve));
+    while (scroll.querySelector(".waiting"));
+  }
 }
 
 /** The same work written the obvious way, with nothing drawn. */

@@ -1,21 +1,26 @@
-// The size of the kit's views, and the speed of its table beside a plain one in the same browser.
+// The size of the kit's views, the speed of its table beside a plain one in the same browser, and what the
+// length of a server's table costs.
 //
-//   cargo build -p mcpane-ui -p example-sales -p example-deploy -p example-monitor -p example-triage --bins --examples
+//   cargo build -p mcpane-ui -p example-clock -p example-sales -p example-deploy -p example-monitor -p example-triage --bins --examples
 //   node bench/kit/run.mjs
 import { cpus } from "node:os";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { chromium } from "@playwright/test";
 import config from "../../interop/playwright.config.mjs";
 import { startServer } from "../../interop/serving/harness/servers.mjs";
-import { mount, timeKit, timePlain } from "./page.mjs";
+import { mount, scrollThrough, timeFirstScreen, timeKit, timePlain } from "./page.mjs";
 
 const RUNS = 5;
 const SIZES = [10_000, 100_000];
+const SERVER_SIZES = [100, 1_000_000];
+const STOPS = 1000;
 const SHOWCASE = "examples/kit-showcase";
 const VIEWS = [
   [SHOWCASE, "orders"],
+  [SHOWCASE, "parcels"],
   [SHOWCASE, "sign-up"],
   [SHOWCASE, "charts"],
+  ["example-clock", "get-time"],
   ["example-sales", "sales"],
   ["example-deploy", "plan-deployment"],
   ["example-monitor", "monitor"],
@@ -39,8 +44,10 @@ async function viewOf(client, tool) {
   return (await client.readResource({ uri: _meta.ui.resourceUri })).contents[0].text;
 }
 
-/** One run in a new page, so that nothing is cached or compiled yet. */
-async function run(browser, html, result) {
+const median = (numbers) => Number(numbers.toSorted((a, b) => a - b)[numbers.length >> 1].toFixed(1));
+
+/** The view in a new page, so that nothing is cached or compiled yet. `heap` gives the megabytes in use. */
+async function open(browser, client, html) {
   const page = await browser.newPage();
   const session = await page.context().newCDPSession(page);
   const heap = async () => {
@@ -48,7 +55,47 @@ async function run(browser, html, result) {
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     return (usedSize + backingStorageSize) / 1e6;
   };
+  await page.exposeFunction("callTool", async ({ name, arguments: input }) =>
+    JSON.stringify(await client.callTool({ name, arguments: input })),
+  );
   await page.evaluate(mount, html);
+  return { page, heap };
+}
+
+async function runServerTable(browser, client) {
+  const html = await viewOf(client, "parcels");
+  const call = (count) => ({ name: "parcels", arguments: { count } });
+  const times = SERVER_SIZES.map(() => []);
+  // In turns, so that other work on the machine slows both alike.
+  for (let index = 0; index < RUNS * 3; index++) {
+    for (const [at, count] of SERVER_SIZES.entries()) {
+      const { page } = await open(browser, client, html);
+      times[at].push(await page.evaluate(timeFirstScreen, call(count)));
+      await page.close();
+    }
+  }
+  const [few, many] = times.map(median);
+  const { page, heap } = await open(browser, client, html);
+  await page.evaluate(timeFirstScreen, call(SERVER_SIZES[1]));
+  const figures = {
+    [`first screen of ${SERVER_SIZES[0]} rows, ms`]: few,
+    [`first screen of ${SERVER_SIZES[1]} rows, ms`]: many,
+    ratio: Number((many / few).toFixed(2)),
+    "memory at the first screen, MB": Number((await heap()).toFixed(2)),
+  };
+  for (let done = 0; done < STOPS; done += STOPS / 4) {
+    await page.evaluate(
+      scrollThrough,
+      Array.from({ length: STOPS / 4 }, (_, at) => (done + at + 1) / STOPS),
+    );
+    figures[`memory after ${done + STOPS / 4} pages, MB`] = Number((await heap()).toFixed(2));
+  }
+  await page.close();
+  return figures;
+}
+
+async function run(browser, client, html, result) {
+  const { page, heap } = await open(browser, client, html);
   const empty = await heap();
   const kit = await page.evaluate(timeKit, result);
   const figures = { ...kit, "memory, MB": (await heap()) - empty };
@@ -70,11 +117,10 @@ await withClient(SHOWCASE, async (client) => {
   for (const count of SIZES) {
     const result = JSON.stringify(await client.callTool({ name: "orders", arguments: { count } }));
     const runs = [];
-    for (let index = 0; index < RUNS; index++) runs.push(await run(browser, html, result));
+    for (let index = 0; index < RUNS; index++) runs.push(await run(browser, client, html, result));
     for (const who of ["kit", "plain"]) {
       for (const name of Object.keys(runs[0][who])) {
-        const median = runs.map((each) => each[who][name]).sort((a, b) => a - b)[RUNS >> 1];
-        table[name] = { ...table[name], [`${who} ${count}`]: Number(median.toFixed(1)) };
+        table[name] = { ...table[name], [`${who} ${count}`]: median(runs.map((each) => each[who][name])) };
       }
     }
   }
@@ -87,4 +133,5 @@ for (const row of Object.values(table)) {
 }
 console.log(`Median of ${RUNS}; Chromium ${browser.version()}; ${cpus().length} × ${cpus()[0].model}`);
 console.table(table);
+console.table(await withClient(SHOWCASE, (client) => runServerTable(browser, client)));
 await browser.close();

@@ -84,6 +84,9 @@ test("a control shows only where the host can serve it", async ({ kit, host }) =
   await expect(view.getByRole("button")).toHaveText(["Apollo clicked 0"]);
   await expect(view.getByRole("link")).toHaveCount(0);
   view = await kit.show("orders", { capabilities: {} });
+  await expect(view.getByText("Only the first 30 are loaded")).toBeVisible();
+  await expect(view.getByRole("button").or(view.getByRole("searchbox"))).toHaveCount(0);
+  view = await kit.show("orders", { capabilities: {}, input: { count: 3 } });
   await button(view, "Item").click();
   await expect(view.getByRole("button")).toHaveText(["ID", "Item", "State", "Amount"]);
   await kit.tearDown();

@@ -70,11 +70,12 @@ test("options follow their field, and a late list does not replace a newer one",
 
 test("a half-filled wizard comes back at its step, with its loaded option", async ({ kit, serve }) => {
   const url = await serve("example-deploy");
-  let view = await kit.show("plan-deployment", { url, input: { service: "search" } });
+  const input = { service: "search" };
+  let view = await kit.show("plan-deployment", { url, input });
   await view.getByLabel("Version").selectOption("5.0.3");
   await button(view, "Next").click();
   await view.getByLabel("Strategy").selectOption("Canary");
-  view = await kit.show("plan-deployment", { url, context: { viewState: await kit.state() } });
+  view = await kit.show("plan-deployment", { url, input, context: { viewState: await kit.state() } });
   await expect(view.getByLabel("Version")).toHaveValue("5.0.3");
   await button(view, "Next").click();
   await expect(view.locator(".review dd")).toHaveText(["search", "5.0.3", "Staging", "Canary", "3", "5%"]);

@@ -15,6 +15,10 @@ export class RpcError extends Error {
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
+/** JSON has no `bigint`, and a host would round a number beyond 2^53. Our servers read the digits as one. */
+const exactly = (_key: string, value: unknown): unknown =>
+  typeof value !== "bigint" ? value : Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
+
 interface Pending {
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -116,6 +120,6 @@ export class Channel {
   #post(message: Fields) {
     // Through JSON, since a framework's reactive proxies cannot be cloned and `undefined` is not JSON.
     // A view cannot know its host's origin.
-    parent.postMessage(JSON.parse(JSON.stringify({ jsonrpc: "2.0", ...message })), "*");
+    parent.postMessage(JSON.parse(JSON.stringify({ jsonrpc: "2.0", ...message }, exactly)), "*");
   }
 }

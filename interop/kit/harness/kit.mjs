@@ -35,6 +35,22 @@ export const test = base.extend({
         await this.tearDown();
         return (await last("ui/set-view-state")).state;
       },
+      /** The view state that the host has now, as after a reload with no teardown. */
+      kept: async () => (await last("ui/set-view-state"))?.state,
+      /** Each file that the view has had the host save, once there are `count`. */
+      async files(count = 1) {
+        await expect.poll(async () => (await host.sent("ui/download-file")).length).toBe(count);
+        return (await host.sent("ui/download-file")).map(({ contents }) => contents[0].resource);
+      },
+      /** Holds back the calls of `tool` that `matches`, until the function that this gives is called. */
+      async hold(tool, matches = () => true) {
+        let release;
+        const released = new Promise((resolve) => {
+          release = resolve;
+        });
+        await this.intercept(tool, (args) => matches(args) && released);
+        return () => release();
+      },
       /** Runs `decide(arguments)` before each call of `tool`. If that gives a result, the server is not asked. */
       intercept: (tool, decide) =>
         page.route("**/mcp", async (route) => {
@@ -49,6 +65,12 @@ export const test = base.extend({
 });
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const rows = (view) => view.locator("tbody tr[aria-rowindex]");
+/** The cells of a table's `index`th column, from 1. */
+export const cells = (view, index) => rows(view).locator(`td:nth-child(${index})`);
+export const count = (view) => view.locator("p.note.push");
+export const failure = (text) => ({ isError: true, content: [{ type: "text", text }] });
 
 /** Every rule of axe's, best practices too. */
 export async function expectAccessible(view) {

@@ -1,6 +1,8 @@
-import type { Action, Call, Context, Fields, Template } from "../types.ts";
+import type { ToolCall, ToolResult } from "../../view/index.ts";
+import type { Action, Call, Piece } from "../layout.ts";
+import type { Context, Fields } from "../types.ts";
 import { get } from "./data.ts";
-import { button, h, newId, set } from "./dom.ts";
+import { h, set } from "./dom.ts";
 import { fill } from "./format.ts";
 import {
   app,
@@ -8,43 +10,52 @@ import {
   dataOf,
   hostHas,
   isFullscreen,
+  isWebAddress,
   layout,
+  mayHaveRun,
   messageOf,
   openLink,
   request,
   textOf,
 } from "./host.ts";
-import { tell } from "./memory.ts";
-import { screens } from "./screen.ts";
+import { type Question, question } from "./question.ts";
+import { type Screen, screens } from "./screen.ts";
+import { beginWrite, changes, doubtOf, endWrite, isDoubted, noteDone, noteLost } from "./writes.ts";
 
 const NEEDS = { call: "serverTools", message: "message", link: "openLinks" };
-const history: string[] = [];
 let lastOpening = 0;
+/** A notice whose control has gone, and which stands under the page's title instead. */
+let stray: HTMLElement | undefined;
 
-export function canDo(action: Action | undefined, { screen }: Context): boolean {
+/** Whether the host can do it. With `scopes`, also whether a link's address is one that it would open. */
+export function canDo(action: Action | null | undefined, { screen }: Context, scopes?: unknown[]): boolean {
   if (!action) return false;
   if (action.do === "refresh") return screen.canRefresh;
+  if (action.do === "back") return screen.depth > 0;
   if (action.do === "fullscreen")
     return !!app.getHostContext()?.availableDisplayModes?.includes("fullscreen");
+  if (action.do === "link" && scopes && !isWebAddress(url(action.url, scopes))) return false;
   return hostHas(NEEDS[action.do]);
 }
 
 /** Runs one action at a time for a control, and shows its question, notice or failure after `anchor`. */
 export class Runner {
   #anchor: HTMLElement;
-  #context: Context;
+  #screen: Screen;
   #aside?: HTMLElement;
+  #question?: Question;
   #isBusy = false;
 
   constructor(anchor: HTMLElement, context: Context) {
     this.#anchor = anchor;
-    this.#context = context;
+    this.#screen = context.screen as Screen;
   }
 
   /** Runs `work` unless some is running, and shows its failure. */
   async guard(work: () => Promise<unknown>): Promise<void> {
     if (this.#isBusy) return;
     this.#isBusy = true;
+    stray?.remove();
     this.say();
     set(this.#anchor, { "data-busy": true });
     try {
@@ -61,15 +72,28 @@ export class Runner {
       class: `notice ${isError ? "danger" : "success"}`,
       role: isError ? "alert" : "status",
     };
-    this.#show(text ? h("p", attributes, text) : undefined);
+    const notice = text ? h("p", attributes, text) : undefined;
+    this.#show(notice);
+    if (!notice || notice.checkVisibility()) return;
+    stray?.remove();
+    stray = notice;
+    screens.at(-1)?.header.after(notice);
   }
 
-  run(action: Action, scopes: unknown[]): Promise<void> {
+  /** `subject` names the row that the action is for. It takes the place of an open question about another. */
+  async run(action: Action, scopes: unknown[], subject?: string): Promise<void> {
+    if (subject && this.#question) {
+      const { activeElement } = document;
+      this.#question.cancel.click();
+      await new Promise((resolve) => setTimeout(resolve));
+      (activeElement as HTMLElement).focus();
+    }
     return this.guard(async () => {
-      if (action.do === "call") return this.call(action, scopes);
+      if (action.do === "call") return this.call(action, scopes, undefined, false, subject);
       if (action.do === "link") return openLink(url(action.url, scopes));
-      if (action.do === "refresh") return this.#context.screen.refresh();
-      if (action.do !== "message")
+      if (action.do === "refresh") return this.#screen.refresh();
+      if (action.do === "back") return screens[this.#screen.depth - 1]?.reveal();
+      if (action.do === "fullscreen")
         return app.requestDisplayMode({ mode: isFullscreen() ? "inline" : "fullscreen" });
       const content = [{ type: "text" as const, text: fill(action.text, scopes) }];
       if ((await app.sendMessage({ role: "user", content })).isError)
@@ -78,43 +102,83 @@ export class Runner {
   }
 
   /** Resolves with false if the user declines. `typed` is a form's; `isPrivate` keeps it out of state and context. */
-  async call(call: Call, scopes: unknown[], typed?: Fields, isPrivate = false): Promise<boolean> {
-    const { screen } = this.#context;
+  async call(
+    call: Call,
+    scopes: unknown[],
+    typed?: Fields,
+    isPrivate = false,
+    subject?: string,
+  ): Promise<boolean> {
     const opener = document.activeElement as HTMLElement;
     // Read first: a poll may change the data while the question is open.
     const sent = request(call, scopes, typed);
-    if (call.confirm && !(await this.#ask(fill(call.confirm, scopes), call, opener))) return false;
+    const doubt = isDoubted(call.tool) ? `${doubtOf(call.tool)} ` : "";
+    if (call.confirm || doubt) {
+      const text = doubt + (fill(call.confirm, scopes) || "Send it again?");
+      const asked = question(text, call.destructive, subject);
+      this.#question = asked;
+      this.#show(asked.element);
+      asked.cancel.focus();
+      const isYes = await asked.answer;
+      this.#question = undefined;
+      this.#show();
+      opener.focus();
+      if (!isYes) return false;
+    }
+    try {
+      if (call.changes) await beginWrite(call.tool);
+      await this.#send(call, sent, isPrivate, opener);
+    } catch (error) {
+      if (screens.at(-1)?.isStale) await screens.at(-1)?.catchUp();
+      throw error;
+    } finally {
+      if (call.changes) endWrite(call.tool);
+    }
+    return true;
+  }
+
+  async #send(call: Call, sent: ToolCall, isPrivate: boolean, opener: HTMLElement): Promise<void> {
+    const screen = this.#screen;
     const isRead = !call.changes;
     const target = screens[call.screen ?? -1];
-    const turn = target ? ++target.turn : call.page !== undefined && ++lastOpening;
+    const turn = target ? ++target.turn : call.page !== null && ++lastOpening;
+    // A result includes its own change, but none that ended while it was on its way.
+    const asOf = changes + (isRead ? 0 : 1);
+    let result: ToolResult;
     if (target) target.pending++;
-    const result = await callTool(sent).finally(() => target && target.pending--);
-    if (!isRead) {
-      history.push(`${call.tool} ${isPrivate ? "" : JSON.stringify(sent.arguments)}`);
-      tell(
-        document.body,
-        `The user ran, in the view, latest first: ${history.slice(-10).reverse().join("; ")}.`,
-      );
-      for (const each of screens) if (each.canRefresh) each.save();
+    try {
+      result = await callTool(sent);
+      if (!isRead) noteDone(sent, isPrivate);
+    } catch (error) {
+      if (!isRead && mayHaveRun(error)) noteLost(call.tool);
+      throw error;
+    } finally {
+      if (target) target.pending--;
+      for (const each of screens) if (each.isStale) each.save();
     }
+    const isOpen = screens.includes(screen);
+    const below = call.back && isOpen ? screens[screen.depth - 1] : undefined;
+    let next = below;
+    let notice = "";
     if (target && turn === target.turn) {
-      target.show(dataOf(result, target.page.shape));
+      target.show(dataOf(result, target.page.shape), asOf);
       if (isRead && !isPrivate) target.call = sent;
-      if (screens.includes(target)) {
-        target.save();
-        target.reveal();
-      }
-    } else if (target) {
-      // The newer reply may have been computed before this change.
-      if (!isRead) await target.refresh();
-    } else if (call.page === undefined) {
-      this.say((!result.structuredContent && textOf(result)) || "Done.");
-    } else if (screens.includes(screen) && (turn === lastOpening || !isRead)) {
+      target.save();
+      if (!below || target.depth < below.depth) next = target;
+    } else if (!target && call.page === null) {
+      notice = (!result.structuredContent && textOf(result)) || "Done.";
+    } else if (call.page !== null && isOpen && (turn === lastOpening || !isRead)) {
       const data = dataOf(result, layout.pages[call.page]?.shape);
-      screen.open(call.page, data, isPrivate ? undefined : sent, opener);
+      next = (below ?? screen).open(call.page, data, isPrivate ? undefined : sent, opener, asOf);
+    } else if (!isRead) {
+      notice = "Done.";
     }
-    if (call.refresh) await screen.refresh();
-    return true;
+    const caughtUp = (next ?? screens.at(-1))?.reveal();
+    if (notice) this.say(notice);
+    await caughtUp;
+    // Again, since loading may have removed the control, and what is inert is not announced.
+    if (notice && !isRead) this.say(notice);
+    if (call.refresh && isRead && screens.includes(screen)) await screen.refresh();
   }
 
   #show(aside?: HTMLElement): void {
@@ -122,38 +186,13 @@ export class Runner {
     this.#aside = aside;
     if (aside) this.#anchor.after(aside);
   }
-
-  /** In place, since a sandbox has no `confirm()` and a tall frame's centre may be out of sight. */
-  #ask(question: string, call: Call, opener: HTMLElement): Promise<boolean> {
-    return new Promise((resolve) => {
-      // Focus may scroll the page, and then a double click's second press lands anywhere.
-      const keepFocus = (event: MouseEvent) => event.detail > 1 && event.preventDefault();
-      addEventListener("mousedown", keepFocus);
-      const answer = (isYes: boolean) => {
-        removeEventListener("mousedown", keepFocus);
-        this.#show();
-        opener.focus();
-        resolve(isYes);
-      };
-      const id = newId();
-      const cancel = button("Cancel", () => answer(false));
-      const yes = button("Confirm", () => answer(true), call.destructive ? "primary danger" : "primary");
-      const attributes = { class: "question", role: "alertdialog", "aria-labelledby": id };
-      const dialog = h("div", attributes, h("p", { id }, question), h("div", "row", cancel, yes));
-      dialog.onkeydown = ({ key }) => {
-        if (key === "Escape") answer(false);
-      };
-      this.#show(dialog);
-      cancel.focus();
-    });
-  }
 }
 
-function url(template: Template, scopes: unknown[]): string {
+function url(template: Piece[], scopes: unknown[]): string {
   const pieces = template.map((piece, index) => {
     if (typeof piece === "string") return piece;
     const value = `${get(scopes, piece.path) ?? ""}`;
-    return index ? encodeURIComponent(value) : value;
+    return index ? encodeURIComponent(value.replace(/\p{Surrogate}/gu, "\uFFFD")) : value;
   });
   return pieces.join("");
 }

@@ -1,35 +1,37 @@
 import "./basics.ts";
 import { canDo, Runner } from "./actions.ts";
-import { dig, get, holds, isFilled, list } from "./data.ts";
-import { button, debounce, h, heading, newId, onClick, set, write } from "./dom.ts";
-import {
-  cellText,
-  fill,
-  format,
-  formatTime,
-  isDate,
-  midSentence,
-  timeOf,
-  writeCell,
-  zoneOf,
-} from "./format.ts";
-import { app, hostHas, isFullscreen, messageOf, openLink, query, ToolFailure } from "./host.ts";
+import { cellText, writeCell, writeValue } from "./cell.ts";
+import { dig, get, holds, isFilled, json, list } from "./data.ts";
+import { compareNumbers, decimalsOf, figure, isNumber, movePoint } from "./decimal.ts";
+import { arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write } from "./dom.ts";
+import { exact, fill, format, formatCount, formatTime, formatter, intl, midSentence } from "./format.ts";
+import { app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure } from "./host.ts";
 import { forget, recall, remember, tell } from "./memory.ts";
 import { define, mount, mountAll, title } from "./registry.ts";
+import { columnsOf, isNumeric, rowsAt } from "./rows.ts";
 import { start, teardown } from "./start.ts";
+import { grainOf, isDate, offsetAt, timeOf, zoneOf } from "./time.ts";
 
 const kit = {
   ...{ canDo, Runner },
-  ...{ dig, get, holds, isFilled, list },
-  ...{ button, debounce, h, heading, newId, onClick, set, write },
-  ...{ cellText, fill, format, formatTime, isDate, midSentence, timeOf, writeCell, zoneOf },
-  ...{ app, hostHas, isFullscreen, messageOf, openLink, query, ToolFailure },
+  ...{ cellText, writeCell, writeValue },
+  ...{ dig, get, holds, isFilled, json, list },
+  ...{ compareNumbers, decimalsOf, figure, isNumber, movePoint },
+  ...{ arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write },
+  ...{ exact, fill, format, formatCount, formatter, formatTime, intl, midSentence },
+  ...{ app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure },
   ...{ forget, recall, remember, tell },
   ...{ define, mount, mountAll, title },
+  ...{ columnsOf, isNumeric, rowsAt },
   ...{ start, teardown },
+  ...{ grainOf, isDate, offsetAt, timeOf, zoneOf },
   /** The scripts of the page's custom slots. */
   scripts: [] as ((slot: object) => void)[],
 };
 
-export type Kit = typeof kit;
+declare global {
+  /** How the separately built parts reach the core. */
+  var mcpaneKit: typeof kit;
+}
+
 globalThis.mcpaneKit = kit;

@@ -1,15 +1,24 @@
-import type { Condition, Fields, Path, Shape } from "../types.ts";
+import type { Condition, Path, Shape } from "../layout.ts";
+import type { Fields } from "../types.ts";
+import { compareNumbers, isNumber } from "./decimal.ts";
 
+export const json = JSON.stringify;
+
+const has = (value: unknown, key: string): value is Fields =>
+  !!value && typeof value === "object" && Object.hasOwn(value, key);
+
+/** The value under `keys`. A key with dots that its object lacks is split at them. */
 export function dig(value: unknown, keys: string[]): unknown {
   let found = value;
   for (const key of keys) {
-    found = found && Object.hasOwn(found as Fields, key) ? (found as Fields)[key] : undefined;
+    found = has(found, key) ? found[key] : key.includes(".") ? dig(found, key.split(".")) : undefined;
   }
   return found;
 }
 
-export function get(scopes: unknown[], [level, ...keys]: Path): unknown {
-  return dig(scopes[level], keys);
+export function get(all: unknown[], { scopes, keys }: Path): unknown {
+  const level = scopes.find((own) => dig(all[own], keys.slice(0, 1)) !== undefined) ?? scopes.at(-1);
+  return dig(all[level ?? 0], keys);
 }
 
 export function list(value: unknown): unknown[] {
@@ -20,21 +29,24 @@ export function isFilled(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : !!value;
 }
 
-export function holds(condition: Condition | undefined, scopes: unknown[]): boolean {
+export function holds(condition: Condition | null | undefined, scopes: unknown[]): boolean {
   if (!condition) return true;
   const value = get(scopes, condition.path) ?? null;
-  const isMet =
-    "equals" in condition ? JSON.stringify(value) === JSON.stringify(condition.equals) : isFilled(value);
+  const equals = (other: unknown): boolean =>
+    condition.numeric && isNumber(value) && isNumber(other)
+      ? !compareNumbers(value, other)
+      : json(value) === json(other);
+  const isMet = "equals" in condition ? equals(condition.equals) : isFilled(value) && !equals(0);
   return isMet !== condition.negated;
 }
 
 /** The first way in which `value` is not of `shape`, starting with the path to it. */
 export function fault(value: unknown, shape: Shape): string | undefined {
-  if (value == null || !shape.kind) return;
+  if (value == null || !shape.kind || (shape.kind === "number" && isNumber(value))) return;
   const kind = Array.isArray(value) ? "list" : typeof value;
   if (kind !== shape.kind) return ` has the type ${kind}, not ${shape.kind}`;
   for (const [name, needed, own] of shape.members ?? []) {
-    const member = Object.hasOwn(value as Fields, name) ? (value as Fields)[name] : undefined;
+    const member = has(value, name) ? value[name] : undefined;
     const found = needed && member == null ? " is missing" : fault(member, own);
     if (found) return `.${name}${found}`;
   }

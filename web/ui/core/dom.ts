@@ -26,6 +26,16 @@ export function write(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Makes `children` those of `parent`. Moving an element takes its focus away, so the others move around it. */
+export function arrange(parent: Element, children: Element[]): void {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next || holdsFocus(child)) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
 export function heading(level: number): HTMLHeadingElement {
   return h(`h${Math.min(level, 6)}` as "h1");
 }
@@ -44,6 +54,8 @@ export function button(label: string, handle: () => unknown, style = ""): HTMLBu
   element.onmousedown = (event) => event.detail < 2;
   return element;
 }
+
+export const holdsFocus = (element: Element): boolean => element.contains(document.activeElement);
 
 export function debounce(run: () => void, milliseconds: number): () => void {
   let timer: number | undefined;

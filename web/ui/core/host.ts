@@ -1,6 +1,10 @@
 import type { ToolCall, ToolResult } from "../../view/index.ts";
-import type { Call, Fields, Layout, Shape } from "../types.ts";
+import type { Call, Layout, Shape } from "../layout.ts";
+import type { Fields } from "../types.ts";
 import { fault, get, list } from "./data.ts";
+
+/** The JSON-RPC errors of a call that was turned down before it ran. The last is also that of a closed connection. */
+const REFUSALS = [-32600, -32601, -32602, -32000];
 
 export const source: string = document.getElementById("layout")?.textContent ?? "";
 export const layout: Layout = JSON.parse(source);
@@ -26,7 +30,7 @@ export function messageOf(error: unknown): string {
 }
 
 /** A result's structured content. Throws if that is not of `shape`. */
-export function dataOf({ structuredContent }: ToolResult, shape?: Shape): Fields {
+export function dataOf({ structuredContent }: ToolResult, shape?: Shape | null): Fields {
   const found = shape && (structuredContent ? fault(structuredContent, shape) : " is missing");
   if (found) throw new Error(`The result does not fit this view: structuredContent${found}.`);
   return structuredContent ?? {};
@@ -39,19 +43,33 @@ export function request(call: Call, scopes: unknown[], typed?: Fields): ToolCall
 }
 
 /** Throws for an error result too. */
-export async function callTool(call: ToolCall): Promise<ToolResult> {
-  const result = await app.callServerTool(call);
+export async function callTool(call: ToolCall, signal?: AbortSignal): Promise<ToolResult> {
+  const result = await app.callServerTool(call, { signal });
   if (!result.isError) return result;
   const failure = new ToolFailure(textOf(result) || "The tool failed.");
   failure.invalid = list(result._meta?.["mcpane/invalid"]) as ToolFailure["invalid"];
   throw failure;
 }
 
-export async function query(call: Call, scopes: unknown[]): Promise<Fields> {
-  return dataOf(await callTool(request(call, scopes)), call.shape);
+/** Whether a call that failed so may have reached the tool all the same. */
+export function mayHaveRun(error: unknown): boolean {
+  const isRefusal = REFUSALS.includes((error as { code: number }).code) && !/closed/i.test(messageOf(error));
+  return !isRefusal && !(error instanceof ToolFailure);
 }
 
+export async function query(
+  call: Call,
+  scopes: unknown[],
+  typed?: Fields,
+  signal?: AbortSignal,
+): Promise<Fields> {
+  return dataOf(await callTool(request(call, scopes, typed), signal), call.shape);
+}
+
+/** Hosts refuse every other kind of link. */
+export const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url);
+
 export async function openLink(url: string): Promise<void> {
-  if (!/^(https?:\/\/|mailto:)/i.test(url)) throw new Error(`This is not a web or mail address: ${url}`);
+  if (!isWebAddress(url)) throw new Error(`This is not a web address: ${url}`);
   if ((await app.openLink({ url })).isError) throw new Error("The host did not open the link.");
 }

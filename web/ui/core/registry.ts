@@ -1,11 +1,13 @@
-import type { Component, Context, Node, Template, Widget } from "../types.ts";
+import type { Node, Piece } from "../layout.ts";
+import type { Component, Context, Renderer, Widget } from "../types.ts";
 import { heading, write } from "./dom.ts";
 import { fill } from "./format.ts";
 
-const components = new Map<string, Component<never>>();
+const components = new Map<string, (node: never, context: Context) => Widget>();
 
-export function define<Own>(type: string, component: Component<Own>): void {
+export function define<Type extends Node["type"]>(type: Type, component: Component<Type>): Renderer<Type> {
   components.set(type, component);
+  return { draws: type };
 }
 
 export function mount(node: Node, context: Context): Widget {
@@ -27,7 +29,7 @@ export function mountAll(element: HTMLElement, nodes: Node[], context: Context):
 }
 
 /** A component's heading, hidden if it has none. */
-export function title(template: Template | undefined, context: Context): Widget {
+export function title(template: Piece[] | null, context: Context): Widget {
   const element = heading(context.level);
   return {
     element,

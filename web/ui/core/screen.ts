@@ -1,10 +1,13 @@
 import type { ToolCall } from "../../view/index.ts";
-import type { Context, Fields, Page, Widget } from "../types.ts";
-import { button, h, write } from "./dom.ts";
+import type { Page } from "../layout.ts";
+import type { Context, Fields, Surface, Widget } from "../types.ts";
+import { json, list } from "./data.ts";
+import { button, h, set, write } from "./dom.ts";
 import { fill } from "./format.ts";
-import { callTool, dataOf, hostHas, layout } from "./host.ts";
-import { forget, remember, tell } from "./memory.ts";
+import { callTool, dataOf, hostHas, layout, messageOf } from "./host.ts";
+import { forget, remember, saveState, tell } from "./memory.ts";
 import { mountAll } from "./registry.ts";
+import { changes } from "./writes.ts";
 
 /** What a screen is brought back from. */
 export interface Saved {
@@ -12,31 +15,39 @@ export interface Saved {
   call?: ToolCall;
   /** The result of a call that cannot be repeated. */
   data?: Fields;
+  stale?: boolean;
 }
 
-const MAX_SAVED_RESULT = 8000;
+const MAX_SAVED = 8000;
 
 /** The first page, then each that was opened over it. */
 export const screens: Screen[] = [];
 
 /** A page with its data. */
-export class Screen {
+export class Screen implements Surface {
   readonly element = h("section", "screen");
   readonly heading = h("h1", { tabindex: -1 });
+  readonly header = h("header");
   readonly depth = screens.length;
   readonly page: Page;
+  readonly dropped = new Map<string, number>();
   data: Fields;
   /** The call that gives this data again. */
   call?: ToolCall;
-  /** Counts the calls whose results are for this screen; only the latest is shown. */
   turn = 0;
-  /** How many of the user's calls are under way. */
   pending = 0;
+  /** How many changes the data is known to include. */
+  asOf = changes;
 
   #index?: number;
   #opener?: HTMLElement;
   #subtitle = h("p", "note");
   #widgets: Widget[];
+  #notice?: HTMLElement;
+  /** Why stale data could not be loaded again. */
+  #failure = "";
+  /** What had the focus before the controls became inert. */
+  #focused?: HTMLElement;
 
   constructor(data: Fields, call?: ToolCall, index?: number) {
     this.page = layout.pages[index ?? -1] ?? layout.root;
@@ -48,13 +59,17 @@ export class Screen {
     const controls = mountAll(h("div", "row"), this.page.header, context);
     const body = mountAll(h("div", "stack"), this.page.children, context);
     this.#widgets = [controls, body];
-    const back = this.depth > 0 && button("Back", () => screens[this.depth - 1]?.reveal(), "back");
-    const titles = h("div", "titles", this.heading, this.#subtitle);
-    this.element.append(h("header", {}, back, titles, controls.element), body.element);
+    if (this.depth) this.header.append(button("Back", () => screens[this.depth - 1]?.reveal(), "back"));
+    this.header.append(h("div", "titles", this.heading, this.#subtitle), controls.element);
+    this.element.append(this.header, body.element);
   }
 
   get canRefresh(): boolean {
     return hostHas("serverTools") && layout.repeatable.includes(this.call?.name ?? "");
+  }
+
+  get isStale(): boolean {
+    return this.asOf < changes;
   }
 
   update(): void {
@@ -64,52 +79,75 @@ export class Screen {
     for (const widget of this.#widgets) widget.update();
   }
 
-  show(data: Fields): void {
+  show(data: Fields, asOf: number): void {
     this.data = data;
+    this.asOf = asOf;
+    this.#failure = "";
+    this.dropped.clear();
+    // Shown first, since components measure themselves.
+    for (const { element } of this.#widgets) element.hidden = false;
     this.update();
+    this.#drawAge();
   }
 
-  /** Replaces the fields that `names` lists; those in `appended` grow instead. */
   merge(data: Fields, names: string[], appended: [string, number][]): void {
     const next = { ...this.data, ...Object.fromEntries(names.map((name) => [name, data[name]])) };
     for (const [name, keep] of appended) {
-      const [before, added] = [(this.data[name] ?? []) as unknown[], (data[name] ?? []) as unknown[]];
-      next[name] = added.length ? before.concat(added).slice(-keep) : before;
+      const [before, added] = [list(this.data[name]), list(data[name])];
+      const kept = added.length ? before.concat(added).slice(-keep) : before;
+      this.dropped.set(name, (this.dropped.get(name) ?? 0) + before.length + added.length - kept.length);
+      next[name] = kept;
     }
-    this.show(next);
+    this.data = next;
+    this.update();
   }
 
-  /** Notes that the host's copy of the result is out of date, so that a later mount asks again. */
+  /** Notes at once that the host's copy of the result is out of date, so that a later mount asks again. */
   save(): void {
-    const isSmall = () => JSON.stringify(this.data).length <= MAX_SAVED_RESULT;
-    const from = this.canRefresh ? { call: this.call } : { data: isSmall() ? this.data : undefined };
-    remember(`${this.depth}/screen`, { page: this.#index, ...from } satisfies Saved);
+    const from = this.canRefresh ? { call: this.call } : { data: this.data, stale: this.isStale };
+    const saved: Saved = json(from).length > MAX_SAVED ? {} : from;
+    remember(`${this.depth}/screen`, { page: this.#index, ...saved });
+    saveState();
   }
 
   async refresh(): Promise<void> {
     if (!this.call || !this.canRefresh) return;
-    const turn = ++this.turn;
+    const [turn, asOf] = [++this.turn, changes];
+    this.save();
     this.pending++;
     try {
       const data = dataOf(await callTool(this.call), this.page.shape);
-      if (turn !== this.turn) return;
-      this.show(data);
-      this.save();
+      if (turn === this.turn) this.show(data, asOf);
+    } catch (error) {
+      if (turn === this.turn) throw error;
     } finally {
       this.pending--;
     }
   }
 
+  /** Loads stale data again. It never throws: a failure is the page's, not that of the call before it. */
+  async catchUp(): Promise<void> {
+    this.#failure = "";
+    this.#drawAge();
+    if (!this.isStale) return;
+    try {
+      await this.refresh();
+    } catch (error) {
+      this.#failure = messageOf(error);
+      this.#drawAge();
+    }
+  }
+
   /** Opens a page over this one. `opener` has the focus again afterwards. */
-  open(index: number, data: Fields, call?: ToolCall, opener?: HTMLElement): Screen {
+  open(index: number, data: Fields, call?: ToolCall, opener?: HTMLElement, asOf = changes): Screen {
     this.#closeAbove();
     const screen = new Screen(data, call, index);
     this.#opener = opener;
     this.element.hidden = true;
     this.element.after(screen.element);
-    screen.update();
+    screen.show(data, asOf);
     screen.save();
-    const args = screen.canRefresh ? ` with ${JSON.stringify(call?.arguments)}` : "";
+    const args = screen.canRefresh ? ` with ${json(call?.arguments)}` : "";
     tell(
       screen.heading,
       `The user is looking at "${screen.heading.textContent}"${call ? `, from ${call.name}${args}` : ""}.`,
@@ -118,18 +156,54 @@ export class Screen {
     return screen;
   }
 
-  /** Closes the screens over this one. */
-  reveal(): void {
-    if (!this.element.hidden) return;
-    const hadFocus = document.hasFocus();
-    this.#closeAbove();
-    this.element.hidden = false;
-    this.update();
-    if (hadFocus) (this.#opener?.checkVisibility() ? this.#opener : this.heading).focus();
+  /** Closes the screens over this one, and brings it up to date. */
+  reveal(): Promise<void> {
+    if (this.element.hidden) {
+      const hadFocus = document.hasFocus();
+      this.#closeAbove();
+      this.element.hidden = false;
+      this.update();
+      if (hadFocus) (this.#opener?.checkVisibility() ? this.#opener : this.heading).focus();
+    }
+    return this.catchUp();
+  }
+
+  /** Stale data that can be replaced has no live controls; any other says that it is stale. */
+  #drawAge(): void {
+    const isWaiting = this.isStale && this.canRefresh;
+    const failure = isWaiting && this.#failure;
+    const active = document.activeElement as HTMLElement;
+    if (isWaiting && this.element.contains(active)) this.#focused ??= active;
+    for (const { element } of this.#widgets) set(element, { inert: isWaiting, hidden: !!failure });
+    this.#notice?.remove();
+    this.#notice = undefined;
+    if (failure) {
+      const words = h("p", { role: "alert" }, h("b", {}, "This page could not be loaded again"), failure);
+      this.#notice = h(
+        "div",
+        "question warning",
+        words,
+        button("Try again", () => this.catchUp()),
+      );
+    } else if (this.isStale && !isWaiting && Object.keys(this.data).length) {
+      this.#notice = h(
+        "p",
+        "notice warning",
+        "This page may be out of date, and cannot be loaded again here.",
+      );
+    }
+    if (this.#notice) this.header.after(this.#notice);
+    if (isWaiting && !failure) return;
+    const focused = this.#focused;
+    this.#focused = undefined;
+    if (focused && document.hasFocus() && (active === document.body || !active.checkVisibility()))
+      (focused.checkVisibility() ? focused : this.heading).focus({ preventScroll: !failure });
   }
 
   #closeAbove(): void {
     for (const screen of screens.splice(this.depth + 1)) {
+      // A reply that is still on its way has nowhere to go.
+      screen.turn++;
       screen.element.remove();
       forget(`${screen.depth}/`);
     }

@@ -1,10 +1,12 @@
 // From the host's messages to the first screen, and the states before it.
 import type { Snapshot, ToolCall } from "../../view/index.ts";
+import { json } from "./data.ts";
 import { button, h } from "./dom.ts";
 import { fill } from "./format.ts";
-import { app, callTool, dataOf, hostHas, layout, messageOf } from "./host.ts";
+import { app, callTool, dataOf, hostHas, layout, messageOf, source } from "./host.ts";
 import { flush, forget, recall, restore } from "./memory.ts";
 import { type Saved, Screen, screens } from "./screen.ts";
+import { changes, restoreWrites, warnings } from "./writes.ts";
 
 export const teardown = new AbortController();
 
@@ -48,23 +50,33 @@ function showStatus(kind: "loading" | "error" | "cancelled", message = ""): void
   status.replaceChildren(...[heading, ...body].filter((element) => !!element));
 }
 
+const isRepeatable = (call?: ToolCall): call is ToolCall => !!call && layout.repeatable.includes(call.name);
+
+/** Whether an earlier mount may have replaced the host's result, with no way to tell this one. */
+function mayHaveForgotten(): boolean {
+  const kept = app.getHostCapabilities()?.viewState;
+  return (!kept || !!kept.readOnly) && /"do":"refresh"|"(changes|refresh)":true/.test(source);
+}
+
 /** Brings back the data and the pages that the user had left. Only read-only tools are called. */
 async function resume(first: Screen): Promise<void> {
-  const isRepeatable = (call?: ToolCall): call is ToolCall => !!call && layout.repeatable.includes(call.name);
   const own = recall<Saved>("0/screen");
-  if (isRepeatable(own?.call)) {
-    first.call = own.call;
-    await first.refresh();
-  } else if (own?.data) {
-    first.show(dataOf({ content: [], structuredContent: own.data }, first.page.shape));
-  }
-  for (let top = first; ; ) {
-    const { page = -1, call, data } = recall<Saved>(`${top.depth + 1}/screen`) ?? {};
-    const shape = layout.pages[page]?.shape;
+  // Any saved screen means that the host's result has been replaced or outdated.
+  const asOf = (saved?: Saved): number => (saved && (saved.stale || !saved.data) ? -1 : 0);
+  if (isRepeatable(own?.call)) first.call = own.call;
+  const kept = own?.data
+    ? dataOf({ content: [], structuredContent: own.data }, first.page.shape)
+    : first.data;
+  first.show(kept, asOf(own));
+  await (!own && mayHaveForgotten() ? first.refresh() : first.catchUp());
+  for (let top = first; screens.at(-1) === top; ) {
+    const saved = recall<Saved>(`${top.depth + 1}/screen`);
+    const { page = -1, call, data } = saved ?? {};
     if (!layout.pages[page] || !(data || isRepeatable(call))) return forget(`${top.depth + 1}/`);
+    const since = data ? asOf(saved) : changes;
     const result = isRepeatable(call) ? await callTool(call) : { content: [], structuredContent: data };
     if (screens.at(-1) !== top) return;
-    top = top.open(page, dataOf(result, shape), call);
+    top = top.open(page, dataOf(result, layout.pages[page].shape), call, undefined, since);
   }
 }
 
@@ -77,17 +89,23 @@ function showResult(snapshot: Snapshot): void {
   if (shown) {
     shown.turn++;
     shown.call = firstCall();
-    shown.show(data);
+    shown.show(data, changes);
     shown.reveal();
     return;
   }
   restore();
+  restoreWrites();
   const screen = new Screen(data, firstCall());
   status.after(screen.element);
-  screen.update();
   resume(screen).catch((error) => {
-    const text = `This may be out of date. ${messageOf(error)}`;
-    screen.element.append(h("p", { class: "notice warning", role: "status" }, text));
+    const text = `This may be out of date, or not as you left it. ${messageOf(error)}`;
+    const notice: HTMLElement = h(
+      "div",
+      "question warning",
+      h("p", { role: "status" }, text),
+      button("Dismiss", () => notice.remove()),
+    );
+    screens.at(-1)?.header.after(notice);
   });
 }
 
@@ -95,7 +113,7 @@ function follow(snapshot: Snapshot): void {
   const before = seen;
   seen = snapshot;
   const settings = ({ hostContext: own }: Partial<Snapshot>) =>
-    JSON.stringify([own?.locale, own?.timeZone, own?.displayMode, own?.availableDisplayModes]);
+    json([own?.locale, own?.timeZone, own?.displayMode, own?.availableDisplayModes]);
   const keys = ["status", "result", "message", "connected"] as const;
   try {
     if (settings(before) !== settings(snapshot)) for (const screen of screens) screen.update();
@@ -108,7 +126,7 @@ function follow(snapshot: Snapshot): void {
 }
 
 export function start(): void {
-  document.querySelector("main")?.append(status);
+  document.querySelector("main")?.append(warnings, status);
   app.onteardown = async () => {
     teardown.abort();
     await flush();

@@ -1,99 +1,152 @@
 // The rows in sight. All have one height, so the rest are two empty rows of the right size.
-import type { Column } from "../types.ts";
 
-const { h, onClick, set, writeCell } = mcpaneKit;
+import { arrange, dig, floor, h, holdsFocus, json, max, min, set } from "./kit.ts";
+import { type Line, lineOf, type Plan } from "./line.ts";
+import { ROW, scrollerOf } from "./scroller.ts";
+import { widthsOf } from "./widths.ts";
 
-export const ROW = 36;
 const SPARE = 6;
+const SAMPLE = 60;
 
-export interface Source {
-  columns: Column[];
-  count(): number;
-  /** How many rows are in sight. */
-  height(): number;
+export interface Supply {
+  count: number;
+  /** Undefined while it is not loaded. */
   row(position: number): unknown;
-  selection?: { has(row: unknown): boolean; name(row: unknown): string; toggle(row: unknown): void };
-  open?(row: unknown): void;
+  isOutdated?(position: number): boolean;
+  want?(first: number, end: number): void;
 }
 
-export function tableBody(scroll: HTMLElement, source: Source) {
-  const { columns, selection, open } = source;
-  const [above, below] = [h("tr", { "aria-hidden": true }), h("tr", { "aria-hidden": true })];
-  const element = h("tbody", {}, above, below);
-  const lines = new Map<number, ReturnType<typeof newLine>>();
-  /** The one row whose controls Tab stops at. */
-  let active = 0;
+export interface Body {
+  element: HTMLElement;
+  /** Starts anew, with other columns. */
+  plan(plan: Plan): void;
+  /** `at` is the row to scroll to. Without it, a row that has the focus is followed to where it now is. */
+  show(supply: Supply, at?: number): void;
+}
 
-  function newLine(position: number) {
-    const box = selection && h("input", { type: "checkbox" });
-    const opener = open && h("button", { type: "button" });
-    const cells = columns.map(({ numeric }, index) => h("td", numeric ? "number" : "", !index && opener));
-    const attributes = { "aria-rowindex": position + 2, class: open && "opens" };
-    const line = h("tr", attributes, box && h("td", "check", h("label", {}, box)), ...cells);
-    if (box) box.onchange = () => selection.toggle(source.row(position));
-    if (open) {
-      onClick(line, ({ target }) => {
-        // Dragging over a cell to copy it also ends in a click.
-        if ((target as Element).closest(".check") || (target !== opener && `${getSelection()}`)) return;
-        opener?.focus({ preventScroll: true });
-        open(source.row(position));
-      });
-    }
-    line.addEventListener("focusin", () => {
-      active = position;
-      draw();
-    });
-    return { line, box, opener, cells };
+/** `height` gives how many rows are in sight. */
+export function bodyOf(scroll: HTMLElement, height: () => number): Body {
+  const [above, below] = [h("tr", { "aria-hidden": true }), h("tr", { "aria-hidden": true })];
+  const element = h("tbody");
+  const scroller = scrollerOf(scroll, () => {
+    scroller.read();
+    draw();
+  });
+  let plan: Plan;
+  let widths: ReturnType<typeof widthsOf>;
+  let supply: Supply = { count: 0, row: () => {} };
+  /** By what tells rows apart, so that a line stays with its row wherever that goes. */
+  let lines = new Map<string, Line>();
+  /** The position of the row that the keyboard is on. */
+  let active = 0;
+  /** Which of its controls gets the focus once that row is drawn. */
+  let wanted = -1;
+
+  const idOf = (row: unknown): string => json((plan.key && dig(row, plan.key)) ?? row);
+  const focused = (): [string, Line] | undefined => [...lines].find(([, line]) => holdsFocus(line.element));
+
+  function bringIntoSight(position: number): void {
+    active = position;
+    scroller.top = min(max(scroller.top, (position + 1) * ROW - scroller.view), position * ROW);
   }
 
   function draw(): void {
-    const count = source.count();
-    const top = Math.min(Math.floor(scroll.scrollTop / ROW), Math.max(count - source.height(), 0));
-    const [first, end] = [Math.max(top - SPARE, 0), Math.min(top + source.height() + SPARE, count)];
-    if (active < first || active >= end) active = top;
-    above.style.height = `${first * ROW}px`;
-    below.style.height = `${(count - end) * ROW}px`;
-    let lostFocus = false;
-    for (const [position, { line }] of lines) {
-      if (position >= first && position < end) continue;
-      lostFocus ||= line.contains(document.activeElement);
-      line.remove();
-      lines.delete(position);
-    }
-    let previous = above;
-    for (let position = first; position < end; position++) {
-      const own = lines.get(position) ?? newLine(position);
-      if (!lines.has(position)) previous.after(own.line);
-      lines.set(position, own);
-      previous = own.line;
-      const row = source.row(position);
-      for (const [index, cell] of own.cells.entries()) {
-        writeCell((!index && own.opener) || cell, row, columns[index] as Column);
-        set(cell, { title: cell.textContent.length > 24 && cell.textContent });
+    const { count } = supply;
+    const hadFocus = holdsFocus(element);
+    let target: HTMLElement | undefined;
+    scroller.view = height() * ROW;
+    // A scroll bar along the bottom must not cover the last row.
+    scroll.style.maxHeight = `${scroller.view + ROW + max(scroll.offsetHeight - scroll.clientHeight, 2)}px`;
+    scroller.place(count, (scrollTop, whole) => {
+      const top = floor(scroller.top / ROW);
+      const [first, end] = [max(top - SPARE, 0), min(top + height() + SPARE, count)];
+      if (active < first || active >= end) [active, wanted] = [top, -1];
+      const before = lines;
+      const drawn: HTMLElement[] = [];
+      lines = new Map();
+      for (let position = first; position < end; position++) {
+        const row = supply.row(position);
+        if (row === undefined) {
+          drawn.push(
+            h(
+              "tr",
+              { class: "waiting", "aria-hidden": true },
+              h("td", {
+                colspan: plan.columns.length + (plan.selection ? 1 : 0) + (plan.buttons.length ? 1 : 0),
+              }),
+            ),
+          );
+          continue;
+        }
+        let id = idOf(row);
+        while (lines.has(id)) id += "+";
+        const line = before.get(id) ?? lineOf(plan);
+        lines.set(id, line);
+        line.draw(row, position === active, !!supply.isOutdated?.(position));
+        widths.fit(row);
+        if (position === active) target = line.controls[wanted];
+        drawn.push(set(line.element, { "aria-rowindex": position + 2 }));
       }
-      const tabindex = position === active ? 0 : -1;
-      if (own.opener)
-        set(own.opener, { tabindex, "aria-label": !own.opener.textContent.trim() ? "Open" : undefined });
-      if (own.box && selection) {
-        set(own.box, { tabindex, "aria-label": `Select ${selection.name(row)}` }).checked =
-          selection.has(row);
-      }
-    }
-    if (lostFocus) scroll.focus({ preventScroll: true });
+      const gap = max(scrollTop - scroller.top + first * ROW, 0);
+      above.style.height = `${gap}px`;
+      below.style.height = `${max(whole - gap - drawn.length * ROW, 0)}px`;
+      arrange(element, [above, ...drawn, below, widths.element]);
+      supply.want?.(first, end);
+    });
+    if (hadFocus && !holdsFocus(element)) scroll.focus({ preventScroll: true });
+    if (!target) return;
+    wanted = -1;
+    if (holdsFocus(scroll)) (target.hidden ? scroll : target).focus();
   }
 
-  element.onkeydown = (event) => {
-    const page = source.height();
+  element.addEventListener("focusin", () => {
+    active = Number(focused()?.[1].element.ariaRowIndex) - 2;
+    scroller.read();
+    draw();
+  });
+  scroll.onkeydown = (event) => {
+    const page = height();
     const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity }[
       event.key
     ];
     if (!step) return;
     event.preventDefault();
-    const next = Math.min(Math.max(active + step, 0), source.count() - 1);
-    scroll.scrollTop = Math.min(Math.max(scroll.scrollTop, (next + 1 - page) * ROW), next * ROW);
+    scroller.read();
+    wanted = focused()?.[1].controls.indexOf(event.target as HTMLElement) ?? wanted;
+    if (wanted < 0) scroller.top += step * ROW;
+    else bringIntoSight(min(max(active + step, 0), supply.count - 1));
     draw();
-    lines.get(next)?.[event.target instanceof HTMLInputElement ? "box" : "opener"]?.focus();
   };
-  scroll.onscroll = draw;
-  return { element, draw };
+
+  return {
+    element,
+    plan(next) {
+      plan = next;
+      widths = widthsOf(plan);
+      lines = new Map();
+    },
+    show(next, at) {
+      supply = next;
+      const { count } = supply;
+      const id = focused()?.[0];
+      scroller.read();
+      for (let index = 0; index < min(count, SAMPLE); index++) {
+        const row = supply.row(count - 1 - floor((index * count) / min(count, SAMPLE)));
+        if (row !== undefined) widths.fit(row);
+      }
+      if (at !== undefined) scroller.top = at * ROW;
+      else if (id && idOf(supply.row(active)) !== id) {
+        // Outwards from where it was, as a row seldom moves far. Of a server's rows only the near ones are known.
+        for (let away = 1; away < min(count + active, supply.want ? 1000 : Infinity); away++) {
+          const found = [active - away, active + away].find(
+            (own) => own < count && idOf(supply.row(own)) === id,
+          );
+          if (found === undefined) continue;
+          bringIntoSight(found);
+          break;
+        }
+      }
+      draw();
+    },
+  };
 }

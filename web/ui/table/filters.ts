@@ -1,88 +1,168 @@
-import type { Column } from "../types.ts";
-import type { Query, Rows } from "./rows.ts";
+import type { Query } from "../core/pages.ts";
+import type { Column, Filter, Test } from "../layout.ts";
+import { arrange, debounce, format, h, holdsFocus, isNumeric, json, movePoint } from "./kit.ts";
 
-const { debounce, format, h } = mcpaneKit;
-const MAX_CHOICES = 500;
-const TYPING_MS = 120;
+const TYPING_MS = 200;
+/** With more filters than this, a menu adds their controls one at a time. */
+const MAX_AT_ONCE = 3;
+const SIGNS: Record<Test, string> = { is: "is", contains: "contains", "at-least": ">=", "at-most": "<=" };
 
-/** The search box and the columns' filters. They edit `query`, then call `changed`. */
-export function filterControls(name: string, columns: Column[], query: Query, changed: () => void) {
-  const typed = debounce(changed, TYPING_MS);
-  const search = h("input", {
-    class: "input",
-    type: "search",
-    placeholder: "Search",
-    "aria-label": `Search ${name}`,
-  });
-  search.value = query.search;
-  search.oninput = () => {
-    query.search = search.value;
-    typed();
-  };
+/** Stands among a menu's values for those of rows that are not loaded. */
+export const MORE = Symbol();
 
-  search.onkeydown = ({ key }) => {
-    if (key === "Enter") changed();
-  };
-
-  const selects = new Map<number, HTMLSelectElement>();
-  const controls = columns.flatMap(({ filter, numeric, label }, index): HTMLElement[] => {
-    if (!filter) return [];
-    if (!numeric) {
-      const select = h("select", { class: "input", "aria-label": `Filter by ${label}` });
-      select.onchange = () => {
-        query.filters[index] = select.value || undefined;
-        changed();
-      };
-      selects.set(index, select);
-      return [select];
-    }
-    const ends = ["≥", "≤"].map((sign, end) => {
-      const value = query.filters[index]?.[end] ?? undefined;
-      const name = `${label} at ${end ? "most" : "least"}`;
-      return h("input", {
-        class: "input",
-        type: "number",
-        step: "any",
-        value,
-        placeholder: `${label} ${sign}`,
-        "aria-label": name,
-      });
-    });
-    for (const input of ends) {
-      input.oninput = () => {
-        const [low = null, high = null] = ends.map(({ value }) => (value ? Number(value) : null));
-        query.filters[index] = low === null && high === null ? undefined : [low, high];
-        typed();
-      };
-    }
-    return ends;
-  });
-
-  return {
-    search,
-    controls,
-    update(rows: Rows): void {
-      for (const [index, select] of selects) {
-        const chosen = `${query.filters[index] ?? ""}`;
-        const values = [...new Set(["", ...rows.choices(index).slice(0, MAX_CHOICES), chosen])];
-        // Replacing the options would close the list under the user's pointer.
-        if (`${values}` === `${[...select.options].map(({ value }) => value)}` && select.length) continue;
-        const { label, format: how } = columns[index] as Column;
-        select.replaceChildren(
-          ...values.map((value) => new Option(value ? format(value, how) : `${label}: all`, value)),
-        );
-        select.value = chosen;
-      }
-    },
-  };
+export interface Filters {
+  element: HTMLElement;
+  /** `choices` gives every value of a column, if that is known. */
+  update(columns: Column[], choices: (column: Column) => unknown[] | undefined, hasSearch: boolean): void;
 }
 
-/** The query in words, for the model. */
+/** How far the point moves from a column's own units to those that it shows. */
+const scaleOf = ({ format }: Column): number => (format.style === "percent" ? 2 : 0) - (format.shift ?? 0);
+
+function menu(label: string, words: string[], choose: (index: number) => void): HTMLSelectElement {
+  const select = h("select", { class: "input", "aria-label": label });
+  select.append(...words.map((word, index) => new Option(word, `${index}`)));
+  select.onchange = () => choose(select.selectedIndex - 1);
+  return select;
+}
+
+/** The search box and the columns' filters. They edit `query`, then call `changed`. */
+export function filtersOf(name: string, query: Query, changed: () => void, loadAll: () => void): Filters {
+  const element = h("div", "action");
+  const added = new Set<string>();
+  let made = new Map<string, HTMLElement>();
+  let redraw: () => void;
+  let isTyping = false;
+  const settle = (): void => {
+    if (!isTyping) return;
+    isTyping = false;
+    changed();
+  };
+  const settleSoon = debounce(settle, TYPING_MS);
+
+  function box(
+    type: string,
+    label: string,
+    placeholder: string,
+    edit: (text: string) => void,
+  ): HTMLInputElement {
+    const input = h("input", {
+      class: "input",
+      type,
+      step: type === "number" && "any",
+      placeholder,
+      "aria-label": label,
+    });
+    input.oninput = () => {
+      edit(input.value);
+      isTyping = true;
+      settleSoon();
+    };
+    input.onkeydown = ({ key }) => {
+      if (key === "Enter") settle();
+    };
+    return input;
+  }
+
+  const update: Filters["update"] = (columns, choices, hasSearch) => {
+    const before = made;
+    made = new Map();
+    /** Keeps a control that is still wanted: replacing it would take the focus, or close its list. */
+    const control = (
+      key: unknown[],
+      value: unknown,
+      make: () => HTMLInputElement | HTMLSelectElement,
+    ): void => {
+      const id = json(key);
+      const own = (before.get(id) as HTMLInputElement) ?? make();
+      if (!own.matches("input:focus")) own.value = `${value}`;
+      made.set(id, own);
+    };
+    if (hasSearch || query.search || element.querySelector("[type=search]:focus")) {
+      control([], query.search, () =>
+        box("search", `Search ${name}`, "Search", (text) => {
+          query.search = text;
+        }),
+      );
+    }
+    const offered = columns.filter(({ filter }) => filter);
+    for (const column of columns) {
+      const { name, label } = column;
+      const find = (...tests: Test[]): Filter | undefined =>
+        query.filters.find((own) => own.column === name && tests.includes(own.test));
+      const put = (test: Test, value: unknown): void => {
+        const old = test.startsWith("at") ? find(test) : find("is", "contains");
+        query.filters = query.filters.filter((own) => own !== old);
+        if (value !== undefined) query.filters.push({ column: name, test, value });
+      };
+      if (
+        query.filters.some((own) => own.column === name) ||
+        (column.filter && offered.length <= MAX_AT_ONCE)
+      )
+        added.add(name);
+      if (!added.has(name)) continue;
+      const chosen = find("is", "contains");
+      for (const test of isNumeric(column) ? (["at-least", "at-most"] as const) : []) {
+        const end = find(test)?.value as string | undefined;
+        control([column, test], end === undefined ? "" : movePoint(end, scaleOf(column)), () =>
+          box(
+            "number",
+            `${label} ${test.replace("-", " ")}`,
+            `${label} ${test === "at-least" ? "≥" : "≤"}`,
+            (text) => {
+              const digits = Number(text) ? movePoint(text, -scaleOf(column)) : "0";
+              const isSafe = `${Number(digits)}` === digits && digits.length < 16;
+              put(test, text ? (isSafe ? Number(digits) : digits) : undefined);
+            },
+          ),
+        );
+      }
+      if (isNumeric(column) && !chosen) continue;
+      const known = chosen?.test !== "contains" && choices(column);
+      if (!known) {
+        control([column], chosen?.value ?? "", () =>
+          box("text", `${label} contains`, `${label} contains`, (text) => put("contains", text || undefined)),
+        );
+        continue;
+      }
+      const values = [...new Set(chosen ? [...known, chosen.value] : known)];
+      const words = values.map((value) =>
+        value === MORE
+          ? "More values…"
+          : value === null
+            ? "(no value)"
+            : format(value, column.format) || "(empty)",
+      );
+      control([column, values], values.indexOf(chosen?.value) + 1, () =>
+        menu(`Filter by ${label}`, [`${label}: all`, ...words], (index) => {
+          if (values[index] === MORE) return loadAll();
+          put("is", values[index]);
+          changed();
+        }),
+      );
+    }
+    const rest = offered.filter(({ name }) => !added.has(name));
+    if (rest.length) {
+      control([rest], 0, () =>
+        menu("Add a filter", ["Filter…", ...rest.map(({ label }) => label)], (index) => {
+          added.add(rest[index]?.name ?? "");
+          redraw();
+        }),
+      );
+    }
+    redraw = () => update(columns, choices, hasSearch);
+    const hadFocus = holdsFocus(element);
+    arrange(element, [...made.values()]);
+    if (hadFocus && !holdsFocus(element)) [...made].find(([id]) => !before.has(id))?.[1].focus();
+  };
+  return { element, update };
+}
+
+/** The search and the filters in words, for the model. Values are in their columns' own units. */
 export function inWords({ search, filters }: Query, columns: Column[]): string[] {
-  const parts = Object.entries(filters).flatMap(([index, filter]) => {
-    const label = columns[Number(index)]?.label;
-    if (typeof filter === "string") return `${label} is ${JSON.stringify(filter)}`;
-    return (filter ?? []).flatMap((end, at) => (end === null ? [] : `${label} ${at ? "<=" : ">="} ${end}`));
+  const parts = filters.map(({ column, test, value }) => {
+    const label = columns.find(({ name }) => name === column)?.label;
+    return `${label} ${SIGNS[test]} ${json(value)}`;
   });
-  return search.trim() ? [`search ${JSON.stringify(search)}`, ...parts] : parts;
+  return search.trim() ? [`search ${json(search)}`, ...parts] : parts;
 }

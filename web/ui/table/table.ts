@@ -1,192 +1,284 @@
-import type { Action, Call, Column, Node, Path, Template } from "../types.ts";
-import { ROW, tableBody } from "./body.ts";
-import { csv } from "./csv.ts";
-import { filterControls, inWords } from "./filters.ts";
-import { type Query, Rows, type Sort } from "./rows.ts";
+import type { Query } from "../core/pages.ts";
+import { bodyOf } from "./body.ts";
+import { download } from "./download.ts";
+import { filtersOf, inWords } from "./filters.ts";
+import { jobsOf } from "./jobs.ts";
+import {
+  app,
+  button,
+  canDo,
+  define,
+  dig,
+  formatCount,
+  get,
+  h,
+  hostHas,
+  isFullscreen,
+  isNumeric,
+  json,
+  list,
+  mountAll,
+  Runner,
+  recall,
+  remember,
+  rowsAt,
+  set,
+  tell,
+  titleOf,
+  write,
+} from "./kit.ts";
+import { blank, isFiltered, Model } from "./model.ts";
+import { forModel, lossOf, type SavedSelection, toSaved } from "./selection.ts";
 
-const kit = mcpaneKit;
-const { app, button, cellText, dig, format, get, h, hostHas, list, set, write } = kit;
-const MAX_TOLD = 50;
-const MAX_SAVED = 1000;
+/** A table of more rows than this has a search box. */
+const FEW = 5;
 
-interface Table {
-  path: Path;
-  label: string;
-  title?: Template;
-  columns: Column[];
-  sort?: Sort;
-  height: number;
-  empty?: string;
-  key?: string[];
-  buttons: Node[];
-  onSelect?: Action;
-  more?: { cursor: Path; call: Call; list: string };
-}
-
-/** A column's width in pixels, from a sample, as a fixed layout keeps still while rows come and go. */
-function widthOf(column: Column, rows: unknown[]): number {
-  const sample = Array.from({ length: 60 }, (_, at) => rows[Math.floor((at * rows.length) / 60)]);
-  const longest = Math.max(...sample.map((row) => cellText(row, column).length));
-  // Digits of equal width are wider than the average letter.
-  const char = column.numeric ? 9.2 : 8.2;
-  return Math.round(
-    Math.max(Math.min(longest, 36) * char + (column.tones ? 28 : 22), column.label.length * 7.4 + 36),
-  );
-}
-
-kit.define<Table>("table", (node, context) => {
-  const { columns, key, more, onSelect } = node;
+export const table = define("table", (node, context) => {
+  const { key, selectable, onSelect, label } = node;
   const { screen } = context;
   const stateKey = context.prefix + node.id;
-  const saved = kit.recall<{ query: Query; selected: unknown[] }>(stateKey);
-  const query: Query = { search: "", sort: node.sort, filters: {}, ...saved?.query };
-  const selected = new Set(saved?.selected);
-  let rows = new Rows([], columns);
-  let order: Uint32Array = new Uint32Array();
-  const keyOf = (row: unknown) => dig(row, key ?? []);
-  const shownRows = () => Array.from(order, (index) => rows.all[index]);
-  const height = () => node.height * (kit.isFullscreen() ? 2 : 1);
+  const saved = recall<{ query: Query; selected: SavedSelection }>(stateKey);
+  const model = new Model(node, context, draw);
+  const { query } = model;
+  const selected = new Set(list(saved?.selected));
+  const keyOf = (row: unknown): unknown => dig(row, key ?? []);
+  const scopes = (row: unknown): unknown[] => [...context.scopes(), row];
+  const isOwnSort = (): boolean => !!query.sort && json(query.sort) !== json(node.sort);
+  /** Why rows that the user had selected no longer are. */
+  let loss = lossOf(saved?.selected);
+  /** The data, the settings and the columns that were last drawn. */
+  let seen: { value?: unknown; asOf?: number; settings?: string; plan?: string } = {};
+  let sortHeads: HTMLElement[] = [];
 
-  const title = kit.title(node.title, context);
-  const scroll = h("div", { class: "scroll table", tabindex: 0, role: "group", "aria-label": node.label });
-  const footer = h("div", "row");
-  const runner = new kit.Runner(footer, context);
-  const filters = filterControls(node.label, columns, query, requery);
-  const body = tableBody(scroll, {
-    columns,
-    height,
-    count: () => order.length,
-    row: (position) => rows.all[order[position] ?? -1],
-    selection: key && {
-      has: (row) => selected.has(keyOf(row)),
-      name: (row) => `${keyOf(row)}`,
-      toggle(row) {
-        if (!selected.delete(keyOf(row))) selected.add(keyOf(row));
-        changed();
-      },
-    },
-    open:
-      onSelect && kit.canDo(onSelect, context)
-        ? (row) => runner.run(onSelect, [...context.scopes(), row])
-        : undefined,
-  });
-
+  const title = titleOf(node.title, context);
+  const scroll = h("div", { class: "scroll table", tabindex: 0, role: "group", "aria-label": label });
+  const body = bodyOf(scroll, () => node.height * (isFullscreen() ? 2 : 1));
+  const head = h("tr", { "aria-rowindex": 1 });
+  const grid = scroll.appendChild(h("table", { "aria-label": label }, h("thead", {}, head), body.element));
+  const empty = h("p", "empty");
+  const runner = new Runner(empty, context);
+  const jobs = jobsOf(context, scroll, draw);
+  const filters = filtersOf(label, query, requery, loadAll);
   const all = h("input", { type: "checkbox", "aria-label": "Select all rows" });
   all.onchange = () => {
-    for (const row of shownRows()) selected[all.checked ? "add" : "delete"](keyOf(row));
-    changed();
+    const change = all.checked ? "add" : "delete";
+    jobs.run(async (job) => {
+      for (const row of await model.gather(job)) selected[change](keyOf(row));
+      changed();
+    });
   };
-  const heads = columns.map(({ label, numeric }, column) => {
-    const control = h("button", { type: "button" }, label);
-    control.onclick = () => {
-      query.sort = { column, descending: query.sort?.column === column && !query.sort.descending };
-      requery();
-    };
-    return h("th", { scope: "col", class: numeric && "number" }, control);
-  });
-  const head = h("tr", { "aria-rowindex": 1 }, key && h("td", "check", h("label", {}, all)), ...heads);
-  const table = h("table", { "aria-label": node.label }, h("thead", {}, head), body.element);
-  scroll.append(table);
 
-  const count = h("p", "note push");
+  const [count, note] = [h("p", "note push"), h("p", "note")];
   // Polls change the count too, and only the user's own doing is announced.
   const announcement = h("p", { class: "unseen", role: "status" });
-  const selection = () => [...context.scopes(), { selected: [...selected], count: selected.size }];
-  const buttons = kit.mountAll(h("div", "row"), node.buttons, { ...context, scopes: selection });
-  const loadMore = button("Load more", () => runner.guard(nextPage));
-  const download = button("Export CSV", () => runner.guard(exportRows));
-  const empty = h("p", "empty");
-  footer.append(count, buttons.element, loadMore, download);
-  const tools = h("div", "row tools", title.element, filters.search, ...filters.controls);
-  const element = h("div", "block", tools, scroll, empty, footer, announcement);
-
-  async function nextPage(): Promise<void> {
-    if (!more) return;
-    const { turn } = screen;
-    const data = await kit.query(more.call, context.scopes());
-    const names = more.call.shape?.members?.map(([name]) => name) ?? [];
-    if (turn === screen.turn) screen.merge(data, names, [[more.list, Infinity]]);
-    if (loadMore.hidden) scroll.focus();
-  }
-
-  async function exportRows(): Promise<void> {
-    const cells = shownRows().map((row) => columns.map(({ keys }) => dig(row, keys)));
-    const text = csv([columns.map(({ label }) => label), ...cells]);
-    const name = encodeURIComponent(node.label.toLowerCase().replaceAll(" ", "-"));
-    const resource = { uri: `file:///${name}.csv`, mimeType: "text/csv", text };
-    const { isError } = await app.downloadFile({ contents: [{ type: "resource", resource }] });
-    if (isError) throw new Error("The host did not save the file.");
-  }
-
-  function requery(): void {
-    order = rows.select(query);
-    scroll.scrollTop = 0;
-    changed();
-  }
-
-  function changed(): void {
-    kit.remember(stateKey, { query, selected: selected.size > MAX_SAVED ? [] : [...selected] });
+  let isAnnouncing = false;
+  const selection = (): unknown[] => scopes({ selected: [...selected], count: selected.size });
+  const buttons = mountAll(h("div", "row"), node.selectionButtons, { ...context, scopes: selection });
+  buttons.element.append(
+    button("Clear selection", () => {
+      selected.clear();
+      changed();
+      scroll.focus();
+    }),
+  );
+  const loadMore = button("Load more", () =>
+    jobs.run(async ({ signal }) => {
+      await model.loadPage(signal);
+      if (loadMore.hidden) scroll.focus();
+    }),
+  );
+  const save = button("Export CSV", () =>
+    jobs.run(async (job) => download(label, model.columns, await model.gather(job), job)),
+  );
+  const reason = h("p", { role: "alert" });
+  const retry = button("Try again", () => {
+    if (model.remote) model.remote.failure = undefined;
     draw();
-    write(announcement, count.textContent);
-  }
+    scroll.focus();
+  });
+  const failure = h("div", "question danger", reason, retry);
+  const tools = h("div", "row tools", title.element, filters.element);
+  const footer = h("div", "row", count, buttons.element, loadMore, save);
+  const element = h("div", "block", tools, scroll, empty, failure, footer, jobs.element, note, announcement);
 
-  function draw(): void {
-    const [total, { sort }] = [rows.all.length, query];
-    const conditions = inWords(query, columns);
-    const counted = `${conditions.length ? `${format(order.length)} of ` : ""}${format(total)} row${total === 1 ? "" : "s"}`;
-    write(count, counted + (selected.size ? `, ${format(selected.size)} selected` : ""));
-    write(empty, total ? "No row matches." : (node.empty ?? "No rows."));
-    empty.hidden = order.length > 0;
-    scroll.hidden = !order.length;
-    count.hidden = !total;
-    filters.search.hidden = total <= 5 && !query.search && document.activeElement !== filters.search;
-    download.hidden = !order.length || !hostHas("downloadFile");
-    loadMore.hidden = !more || !hostHas("serverTools") || !kit.isFilled(get(context.scopes(), more.cursor));
-    buttons.element.hidden = !selected.size;
-    buttons.update();
-    all.checked = selected.size > 0 && order.every((index) => selected.has(keyOf(rows.all[index])));
-    all.indeterminate = selected.size > 0 && !all.checked;
-    set(table, { "aria-rowcount": order.length + 1 });
-    for (const [column, cell] of heads.entries()) {
-      set(cell, {
-        "aria-sort": sort?.column === column ? (sort.descending ? "descending" : "ascending") : undefined,
-      });
-    }
-    scroll.style.maxHeight = order.length > height() ? `${(height() + 1) * ROW + 2}px` : "";
-    body.draw();
-
-    const isOwnSort = sort && (sort.column !== node.sort?.column || sort.descending !== node.sort.descending);
-    const keys = JSON.stringify([...selected].slice(0, MAX_TOLD));
-    const facts = [
-      conditions.length && `filtered by ${conditions.join(" and ")}`,
-      isOwnSort && `sorted by ${columns[sort.column]?.label}${sort.descending ? ", descending" : ""}`,
-      selected.size &&
-        `${selected.size} selected, ${key?.join(".")} ${keys}${selected.size > MAX_TOLD ? " and more" : ""}`,
-    ].filter(Boolean);
-    kit.tell(
-      element,
-      facts.length ? `The table "${title.element.textContent || node.label}" is ${facts.join("; ")}.` : "",
+  function loadAll(): void {
+    jobs.run(
+      (job) => model.gather(job),
+      () => {
+        // The controls must not claim what was not done.
+        Object.assign(query, blank(), { sort: node.sort ?? undefined });
+        for (const input of tools.querySelectorAll("input")) input.value = "";
+        drawFilters();
+        changed();
+      },
     );
   }
 
-  let widths: number[] = [];
+  function requery(): void {
+    model.select();
+    changed(0);
+  }
+
+  function changed(at?: number): void {
+    loss = "";
+    isAnnouncing = true;
+    keep();
+    draw(at);
+  }
+
+  function keep(): void {
+    remember(stateKey, { query, selected: toSaved(selected) });
+  }
+
+  function drawFilters(): void {
+    const hasSearch = model.hasMore || model.found.total > FEW;
+    filters.update(model.columns, (column) => model.choices(column), hasSearch);
+  }
+
+  function drawHead(): void {
+    const { columns, remote } = model;
+    const isFixed = model.isPart && !model.hasMore;
+    const rowButtons = node.rowButtons.filter(({ action }) => canDo(action, context));
+    const open = onSelect && canDo(onSelect, context) ? onSelect : undefined;
+    const plan = json([columns, isFixed, rowButtons, open]);
+    filters.element.hidden = isFixed;
+    all.hidden = isFixed || !!remote;
+    if (plan === seen.plan) return;
+    seen.plan = plan;
+    sortHeads = columns.map((column) => {
+      const { name, label, width } = column;
+      const control = h("button", { type: "button" }, label || "(empty)");
+      control.onclick = () => {
+        const isRising = query.sort?.column === name && !query.sort.descending && !model.isPart;
+        query.sort = { column: name, descending: isRising };
+        if (model.hasMore) loadAll();
+        requery();
+      };
+      const cell = h(
+        "th",
+        { scope: "col", class: isNumeric(column) && "number" },
+        isFixed ? control.textContent : control,
+      );
+      if (width) cell.style.width = cell.style.minWidth = `${width}px`;
+      return cell;
+    });
+    head.replaceChildren(...sortHeads);
+    if (selectable) head.prepend(h("td", "check", h("label", {}, all)));
+    if (rowButtons.length) head.append(h("th", "buttons", h("span", "unseen", "Actions")));
+    const toggle = (row: unknown): void => {
+      if (!selected.delete(keyOf(row))) selected.add(keyOf(row));
+      changed();
+    };
+    body.plan({
+      columns,
+      key,
+      open,
+      scopes,
+      buttons: rowButtons,
+      selection: selectable ? { has: (row) => selected.has(keyOf(row)), toggle } : undefined,
+      canDo: (action, row) => canDo(action, context, scopes(row)),
+      run: (action, row, subject) => runner.run(action, scopes(row), subject),
+    });
+  }
+
+  /** How many rows there are, and how many of them are selected. */
+  function tally(chosen: number): string {
+    const { remote, found, isPart, shown } = model;
+    const matching = remote ? remote.total : shown.length;
+    if (matching === undefined) return remote?.failure ? "" : "Loading…";
+    const isNarrowed = isFiltered(query) && !isPart;
+    const { window } = found.extent ?? {};
+    const isWholeKnown = isNarrowed && !(remote && window && isFiltered(window));
+    const whole = isWholeKnown ? (remote ? found.total : found.items.length) : matching;
+    const hidden = selected.size - chosen;
+    return [
+      `${isWholeKnown ? `${formatCount(matching)} of ` : ""}${formatCount(whole)} row${whole === 1 ? "" : "s"}`,
+      isPart ? " loaded" : isNarrowed && !isWholeKnown ? " matching" : "",
+      selected.size ? `, ${formatCount(selected.size)} selected` : "",
+      hidden && isNarrowed
+        ? remote
+          ? " (the filter may hide some)"
+          : ` (${formatCount(hidden)} hidden by the filter)`
+        : "",
+    ].join("");
+  }
+
+  function draw(at?: number): void {
+    const { remote, found, isPart, hasMore, columns, supply } = model;
+    const sort = isPart ? undefined : query.sort;
+    const conditions = isPart ? [] : inWords(query, columns);
+    const chosen = selected.size && model.shown.filter((row) => selected.has(keyOf(row))).length;
+    if (hasMore && (isFiltered(query) || isOwnSort())) loadAll();
+    write(count, tally(chosen));
+    write(note, `${remote ? "" : found.note} ${loss}`.trim());
+    write(empty, conditions.length ? "No row matches." : (node.empty ?? "No rows."));
+    write(reason, remote?.failure ? `The rows could not be loaded. ${remote.failure}` : "");
+    note.hidden = !note.textContent;
+    failure.hidden = !remote?.failure;
+    empty.hidden = supply.count > 0 || isPart;
+    scroll.hidden = !supply.count;
+    count.hidden = !supply.count && !conditions.length;
+    save.hidden = !supply.count || !hostHas("downloadFile") || (isPart && !hasMore);
+    loadMore.hidden = !hasMore;
+    buttons.element.hidden = !selected.size;
+    buttons.update();
+    all.checked = chosen > 0 && chosen === supply.count && !isPart;
+    all.indeterminate = chosen > 0 && !all.checked;
+    set(grid, { "aria-rowcount": isPart ? -1 : supply.count + 1 });
+    for (const [index, cell] of sortHeads.entries()) {
+      const order = sort?.descending ? "descending" : "ascending";
+      set(cell, { "aria-sort": sort && sort.column === columns[index]?.name ? order : undefined });
+    }
+    body.show(supply, at);
+    if (isAnnouncing) write(announcement, count.textContent);
+    isAnnouncing &&= !!remote && remote.total === undefined;
+
+    const facts = [
+      conditions.length && `filtered by ${conditions.join(" and ")}`,
+      sort &&
+        isOwnSort() &&
+        `sorted by ${columns.find(({ name }) => name === sort.column)?.label}${sort.descending ? ", descending" : ""}`,
+      selected.size && forModel(selected, key?.join(".") ?? ""),
+    ].filter(Boolean);
+    tell(
+      element,
+      facts.length ? `The table "${title.element.textContent || label}" is ${facts.join("; ")}.` : "",
+    );
+  }
+
+  /** A key whose row has gone must not reach an action. */
+  function prune(hasChanged: boolean): void {
+    const { size } = selected;
+    if (!size || ((model.remote || model.hasMore) && !hasChanged)) return;
+    // Of rows that are not loaded, a change may have removed any.
+    const present = new Set(model.remote ? [] : model.found.items.map(keyOf));
+    for (const own of selected) if (!present.has(own)) selected.delete(own);
+    if (selected.size === size) return;
+    loss = `The data has changed, so ${formatCount(size - selected.size)} of the selected rows ${size - selected.size > 1 ? "are" : "is"} no longer selected.`;
+    keep();
+  }
+
   function update(): void {
     title.update();
-    const next = list(get(context.scopes(), node.path));
-    if (next !== rows.all) {
-      rows = new Rows(next, columns);
-      order = rows.select(query);
-      filters.update(rows);
-      if (selected.size) {
-        const present = new Set(next.map(keyOf));
-        for (const own of selected) if (!present.has(own)) selected.delete(own);
-      }
+    const value = get(context.scopes(), node.path);
+    const { locale, timeZone } = app.getHostContext() ?? {};
+    const settings = json([locale, timeZone, node.more && get(context.scopes(), node.more.cursor)]);
+    let at: number | undefined;
+    if (!seen.settings) {
+      const { window } = (node.source && rowsAt(context, node.path).extent) || {};
+      const { search, filters, sort = node.sort ?? undefined } = saved?.query ?? window ?? blank();
+      Object.assign(query, { search, filters: [...filters], sort });
+      at = saved ? 0 : window?.offset;
     }
-    // Columns only grow, so that live data does not shake them.
-    widths = columns.map((column, index) => Math.max(widthOf(column, next), widths[index] ?? 0));
-    for (const [index, cell] of heads.entries())
-      cell.style.width = `min(${widths[index]}px, max(45vw, 170px))`;
-    draw();
+    if (value !== seen.value || settings !== seen.settings) {
+      const hasChanged = screen.asOf !== (seen.asOf ?? screen.asOf);
+      model.read(hasChanged);
+      seen = { ...seen, value, settings, asOf: screen.asOf };
+      prune(hasChanged);
+      drawFilters();
+    }
+    drawHead();
+    draw(at);
   }
   return { element, update };
 });

@@ -12,6 +12,7 @@ var RpcError = class extends Error {
   }
 };
 var messageOf = (error) => error instanceof Error ? error.message : String(error);
+var exactly = (_key, value) => typeof value !== "bigint" ? value : Number.isSafeInteger(Number(value)) ? Number(value) : `${value}`;
 var lastId = 0;
 var Channel = class {
   #pending = /* @__PURE__ */ new Map();
@@ -90,7 +91,7 @@ var Channel = class {
     this.#running.delete(id);
   }
   #post(message) {
-    parent.postMessage(JSON.parse(JSON.stringify({ jsonrpc: "2.0", ...message })), "*");
+    parent.postMessage(JSON.parse(JSON.stringify({ jsonrpc: "2.0", ...message }, exactly)), "*");
   }
 };
 

@@ -1,13 +1,24 @@
 //! Every component, on made-up data. The browser tests and the benchmark drive this server.
 
+mod accounts;
 mod content;
 mod forms;
 mod live;
+mod loose;
+mod parcels;
 mod tables;
 
 #[tokio::main]
 async fn main() -> mcpane::Result<()> {
-    let tools = [content::tools(), tables::tools(), forms::tools(), live::tools()];
+    let tools = [
+        content::tools(),
+        tables::tools(),
+        accounts::tools(),
+        loose::tools(),
+        parcels::tools(),
+        forms::tools(),
+        live::tools(),
+    ];
     tools
         .into_iter()
         .flatten()

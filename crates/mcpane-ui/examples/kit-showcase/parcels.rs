@@ -1,0 +1,47 @@
+//! A table that the server pages, of up to ten million rows.
+
+use mcpane::{Tool, ui};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Serialize, JsonSchema)]
+struct Parcel {
+    id: usize,
+    city: &'static str,
+    postage: usize,
+    #[schemars(extend("format" = "date-time"))]
+    sent: String,
+}
+
+fn parcel(index: usize) -> Parcel {
+    Parcel {
+        id: index + 1,
+        city: ["Oslo", "Lima", "Kyiv", "Pune"][index % 4],
+        postage: index * 7919 % 200_000,
+        sent: format!("2025-{:02}-{:02}T23:30:00Z", index % 12 + 1, index % 28 + 1),
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+struct Size {
+    #[schemars(range(max = 10_000_000))]
+    count: Option<usize>,
+}
+
+async fn parcels(window: ui::Window, Size { count }: Size) -> ui::Rows<Parcel> {
+    let count = count.unwrap_or(1000);
+    if window.sort().is_none() && window.words().is_empty() && window.filters().is_empty() {
+        let page = (0..count).skip(window.offset()).take(window.limit()).map(parcel);
+        return window.rows(page.collect(), count);
+    }
+    window.apply((0..count).map(parcel).collect::<Vec<_>>())
+}
+
+pub fn tools() -> Vec<Tool> {
+    let table = ui::table("result")
+        .source("parcels")
+        .column(ui::column("city").filter())
+        .column(ui::column("postage").currency("USD").cents().filter())
+        .selectable("id");
+    vec![Tool::new("parcels", parcels).read_only().view(ui::page("Parcels").child(table))]
+}

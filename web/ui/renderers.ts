@@ -1,0 +1,27 @@
+// Types only: this file fails to compile while a type of node has no renderer.
+import type { Node } from "./layout.ts";
+import type { Renderer } from "./types.ts";
+
+type Part =
+  | typeof import("./core/basics.ts")
+  | typeof import("./chart/chart.ts")
+  | typeof import("./form/form.ts")
+  | typeof import("./markdown/markdown.ts")
+  | typeof import("./table/table.ts")
+  | typeof import("./parts/code.ts")
+  | typeof import("./parts/custom.ts")
+  | typeof import("./parts/details.ts")
+  | typeof import("./parts/each.ts")
+  | typeof import("./parts/heatmap.ts")
+  | typeof import("./parts/image.ts")
+  | typeof import("./parts/live.ts")
+  | typeof import("./parts/log.ts")
+  | typeof import("./parts/metric.ts")
+  | typeof import("./parts/tabs.ts");
+
+type Exports<Module> = Module extends unknown ? Module[keyof Module] : never;
+type Drawn = Extract<Exports<Part>, Renderer<string>>["draws"];
+type None<Missing extends never> = Missing;
+
+/** An error here names the type. Export the result of its `define`, from a part that is listed above. */
+export type WithoutRenderer = None<Exclude<Node["type"], Drawn>>;

@@ -1,0 +1,52 @@
+// Tells a server how the cells are written, so that its search can match what the user sees.
+import type { Column, Notation } from "../layout.ts";
+import { decimalsOf, floor, format, intl, offsetAt, round } from "./kit.ts";
+
+const YEAR = 31_557_600;
+/** No zone's clocks change and change back within this many seconds. */
+const STEP = 2 ** 20;
+
+function offsetsOf(zone: string): Notation["offsets"] {
+  const minutes = (time: number): number => round(offsetAt(time * 1000, zone) / 60_000);
+  const now = floor(Date.now() / 1000);
+  const offsets: Notation["offsets"] = [];
+  let last: number | undefined;
+  for (let time = now - 40 * YEAR; time < now + 5 * YEAR; time += STEP) {
+    const offset = minutes(time);
+    if (offset === last) continue;
+    let since = time;
+    for (let back = STEP / 2; back >= 1; back /= 2) if (minutes(since - back) === offset) since -= back;
+    offsets.push([since, offset]);
+    last = offset;
+  }
+  return offsets;
+}
+
+export function notationOf(columns: Column[]): Notation {
+  const part = (parts: { type: string; value: string }[], wanted: string): string =>
+    parts.find(({ type }) => type === wanted)?.value ?? "";
+  const number = intl("NumberFormat").formatToParts(1234567.5);
+  const day = (month: number): Intl.DateTimeFormatPart[] =>
+    intl("DateTimeFormat", { dateStyle: "medium", timeZone: "UTC" }).formatToParts(Date.UTC(2025, month, 2));
+  const holes: Record<string, string> = { 2025: "{y}", 1: "{m}", "01": "{mm}", 2: "{d}", "02": "{dd}" };
+  const clock = intl("DateTimeFormat", { timeStyle: "short" }).resolvedOptions();
+  const currencies: Notation["currencies"] = {};
+  for (const {
+    format: { currency },
+  } of columns) {
+    if (!currency) continue;
+    const amount = format(1, { style: "currency", currency, digits: 0 });
+    currencies[currency] = [amount.replace(/\p{N}/u, "{n}"), decimalsOf(currency)];
+  }
+  return {
+    group: part(number, "group"),
+    point: part(number, "decimal"),
+    currencies,
+    date: day(0)
+      .map(({ type, value }) => holes[value] ?? (type === "month" ? "{month}" : value))
+      .join(""),
+    months: Array.from({ length: 12 }, (_, month) => part(day(month), "month")),
+    twelve: !!clock.hour12,
+    offsets: columns.some(({ format }) => format.style === "date-time") ? offsetsOf(clock.timeZone) : [],
+  };
+}
