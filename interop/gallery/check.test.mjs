@@ -1,12 +1,12 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { check } from "../checking/command.mjs";
 import { built, root } from "../hosting/harness/process.mjs";
 
 test("mcpane check finds no error in any example, and each view gets a real result", async () => {
   test.setTimeout(600_000);
-  const folders = readdirSync(`${root}examples`, { withFileTypes: true }).filter((entry) =>
-    entry.isDirectory(),
+  const folders = readdirSync(`${root}examples`, { withFileTypes: true }).filter(({ name }) =>
+    existsSync(`${root}examples/${name}/src/main.rs`),
   );
   const info = test.info();
   mkdirSync(info.outputDir, { recursive: true });
