@@ -46,3 +46,6 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/kit.md")]
 mod guide {}
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/database-tables.md")]
+mod database_tables {}
