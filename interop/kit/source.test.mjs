@@ -1,4 +1,4 @@
-// Tables that the server pages, sorts, searches and filters.
+// Rows that the server pages, sorts, searches and filters.
 import { button, cells, count, expect, expectPresentable, failure, rows, test } from "./harness/kit.mjs";
 
 const ids = (view) => cells(view, 2);
@@ -134,10 +134,35 @@ test("an export can be cancelled, and fails if the data changes under it", async
   expect(await host.sent("ui/download-file")).toEqual([]);
 });
 
-test("where the server cannot be asked, the table says which part it shows and offers nothing", async ({
+test("where the server cannot be asked, the table says which part it shows and offers nothing that needs the rest", async ({
   kit,
 }) => {
   const view = await kit.show("parcels", { capabilities: { downloadFile: {} } });
   await expect(view.getByText("Only 100 of 1,000 rows are shown.")).toBeVisible();
-  await expect(view.locator("button:visible, .input:visible")).toHaveCount(0);
+  await expect(view.locator("button:visible, .input:visible")).toHaveText(["Exact values"]);
+});
+
+test("a chart of a filtered window covers all that match, and says that others are left out", async ({
+  kit,
+}) => {
+  const filters = [{ column: "city", test: "is", value: "Lima" }];
+  const view = await kit.show("postage", { input: { window: { filters } } });
+  const chart = view.locator("figure");
+  await chart.getByRole("button", { name: /^Table/ }).click();
+  // Every fourth parcel, from the second on.
+  const sum = Array.from({ length: 250 }, (_, at) => ((at * 4 + 1) * 7919) % 200_000).reduce((a, b) => a + b);
+  await expect(chart.locator("tbody th")).toHaveText(["Lima"]);
+  expect((await chart.locator("tbody td").textContent()).replace(/\D/g, "")).toBe(`${sum}`);
+  await expect(chart).toContainText("A search or a filter has left out the rows that do not match.");
+  await expect(chart).not.toContainText("Only");
+});
+
+test("repeated items say so if they are only a part of the rows", async ({ kit }) => {
+  const note = (view) => view.locator(".each ~ .note");
+  let view = await kit.show("postage", { input: { window: { offset: 200 } } });
+  await expect(view.locator(".each > *").first()).toHaveText("Parcel 201");
+  await expect(note(view)).toHaveText("Only 100 of 1,000 rows are shown, from row 201 on.");
+  view = await kit.show("postage", { input: { count: 3 } });
+  await expect(view.locator(".each > *")).toHaveCount(3);
+  await expect(note(view)).toBeHidden();
 });

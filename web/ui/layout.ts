@@ -9,7 +9,7 @@ export type Aggregate = "sum" | "mean" | "min" | "max" | "count";
 
 export type Badge = { path: Path, label: string, format: Format, tones: Tones, };
 
-export type Button = { label: Array<Piece>, action: Action, style: ButtonStyle | null, };
+export type Button = { label: Array<Piece>, action: Action, style?: ButtonStyle, };
 
 export type ButtonStyle = "primary" | "danger";
 
@@ -25,31 +25,31 @@ values: Record<string, unknown>,
 /**
  * The arguments that the tool requires.
  */
-needed: Array<string>, confirm: Array<Piece> | null, 
+needed: Array<string>, confirm?: Array<Piece>, 
 /**
  * Whether the tool is not read-only.
  */
-changes: boolean, destructive: boolean, 
+changes?: boolean, destructive?: boolean, 
 /**
  * Whether the page that made the call is loaded again afterwards.
  */
-refresh: boolean, 
+refresh?: boolean, 
 /**
  * Whether that page is closed afterwards.
  */
-back: boolean, 
+back?: boolean, 
 /**
  * The page that the result opens as.
  */
-page: number | null, 
+page?: number, 
 /**
  * The depth of the screen whose data the result replaces.
  */
-screen: number | null, 
+screen?: number, 
 /**
  * What the result of a query must look like.
  */
-shape: Shape | null, };
+shape?: Shape, };
 
 export type Chart = { kind: ChartKind, path: Path, title: Array<Piece> | null, 
 /**
@@ -339,7 +339,7 @@ export type Options = {
  */
 call: Call | null, path: Path, };
 
-export type Page = { title: Array<Piece>, subtitle: Array<Piece> | null, header: Array<Node>, children: Array<Node>, shape: Shape | null, 
+export type Page = { title: Array<Piece>, subtitle?: Array<Piece>, header: Array<Node>, children: Array<Node>, shape?: Shape, 
 /**
  * Each list at the top of the result that a table loads page by page, and its cursor. While the
  * cursor is filled the list is only a part, whichever component shows it.
@@ -404,21 +404,21 @@ export type Table = {
 /**
  * A list, or `Rows`.
  */
-path: Path, label: string, title: Array<Piece> | null, columns: Array<Column>, 
+path: Path, label: string, title?: Array<Piece>, columns: Array<Column>, 
 /**
  * Whether the columns are known only at run time: those that the `Rows` declare, or else every key
  * of every row. One in `columns` then replaces that of its name, but for its `holds` if that is
  * `any`, or else comes last.
  */
-open: boolean, sort: Sort | null, height: number, empty: string | null, 
+open?: boolean, sort?: Sort, height: number, empty?: string, 
 /**
  * The keys, within a row, of what tells rows apart.
  */
-key: Array<string> | null, 
+key?: Array<string>, 
 /**
  * Whether rows have checkboxes. They then have a key.
  */
-selectable: boolean, 
+selectable?: boolean, 
 /**
  * Their scope is `{selected, count}`.
  */
@@ -426,7 +426,7 @@ selectionButtons: Array<Node>,
 /**
  * Their scope is the row.
  */
-rowButtons: Array<Button>, onSelect: Action | null, more: More | null, source: Source | null, };
+rowButtons: Array<Button>, onSelect?: Action, more?: More, source?: Source, };
 
 export type Tabs = { 
 /**

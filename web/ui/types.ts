@@ -13,7 +13,7 @@ export interface Surface {
   readonly element: HTMLElement;
   readonly depth: number;
   readonly page: Page;
-  readonly data: Fields;
+  data: Fields;
   /** The call that gave the data. */
   readonly call?: Runtime.ToolCall;
   /** Counts the calls whose results are for this screen; only the latest is shown. */
@@ -24,10 +24,9 @@ export interface Surface {
   readonly asOf: number;
   readonly canRefresh: boolean;
   /** How many items each list that grows has lost from its start. */
-  readonly dropped: ReadonlyMap<string, number>;
+  readonly dropped: Map<string, number>;
   refresh(): Promise<void>;
-  /** Replaces the fields that `names` lists; those in `appended` grow instead. */
-  merge(data: Fields, names: string[], appended: [name: string, keep: number][]): void;
+  update(): void;
 }
 
 /** Where a component stands. */

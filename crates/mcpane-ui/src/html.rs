@@ -7,28 +7,27 @@ use crate::layout::{Component, Layout};
 /// The name, script and style sheet of one of the renderer's files.
 macro_rules! part {
     ($name:literal) => {
-        (
-            $name,
-            include_str!(concat!("../dist/", $name, ".js")),
-            include_str!(concat!("../dist/", $name, ".css")),
-        )
+        part!($name, include_str!(concat!("../dist/", $name, ".css")))
+    };
+    ($name:literal, $style:expr) => {
+        ($name, include_str!(concat!("../dist/", $name, ".js")), $style)
     };
 }
 
 type Part = (&'static str, &'static str, &'static str);
 
-/// The file that draws `component`, unless the core does.
-fn renderer(component: &Component) -> Option<Part> {
-    Some(match component {
-        Component::Badge(_) | Component::Button(_) | Component::Group(_) | Component::Words(_) => {
-            return None;
-        }
+/// The file that draws `component`.
+fn renderer(component: &Component) -> Part {
+    match component {
+        Component::Badge(_) => part!("badge", ""),
+        Component::Button(_) => part!("button"),
         Component::Chart(_) => part!("chart"),
         Component::Code(_) => part!("code"),
         Component::Custom(_) => part!("custom"),
         Component::Details(_) => part!("details"),
         Component::Each(_) => part!("each"),
         Component::Form(_) => part!("form"),
+        Component::Group(_) => part!("group"),
         Component::Heatmap(_) => part!("heatmap"),
         Component::Image(_) => part!("image"),
         Component::Live(_) => part!("live"),
@@ -37,15 +36,52 @@ fn renderer(component: &Component) -> Option<Part> {
         Component::Table(_) => part!("table"),
         Component::Tabs(_) => part!("tabs"),
         Component::Metric(_) | Component::Progress(_) => part!("metric"),
-    })
+        Component::Words(_) => part!("words", ""),
+    }
+}
+
+/// The files of `web/ui/extras` that `component` needs.
+fn extras(component: &Component) -> impl Iterator<Item = Part> {
+    let table = match component {
+        Component::Table(table) => Some(table),
+        _ => None,
+    };
+    let is_open = match component {
+        Component::Chart(chart) => chart.x.is_none(),
+        Component::Details(details) => details.open,
+        Component::Form(form) => form.edit.is_some(),
+        _ => table.is_some_and(|table| table.open),
+    };
+    let has_more = table.is_some_and(|table| table.more.is_some());
+    let calls = component.user_calls();
+    let changes = calls.iter().any(|call| call.changes);
+    [
+        (is_open, part!("columns", "")),
+        (has_more || matches!(component, Component::Live(_)), part!("growth", "")),
+        (has_more, part!("more", "")),
+        (table.is_some_and(|table| table.selectable), part!("selection")),
+        (table.is_some_and(|table| table.source.is_some()), part!("source", "")),
+        // A change whose reply was lost is sent again only after a question.
+        (changes || calls.iter().any(|call| call.confirm.is_some()), part!("question", "")),
+        (changes, part!("writes")),
+    ]
+    .into_iter()
+    .filter_map(|(is_needed, part)| is_needed.then_some(part))
+}
+
+/// A built file without its first line, which only says that it is generated.
+fn content(file: &str) -> &str {
+    file.split_once('\n').map_or(file, |(_, rest)| rest.trim_end())
 }
 
 /// `slots` are the scripts of the page's custom components.
 pub(crate) fn document(title: &str, layout: &Layout, slots: &[String], runtime: &str) -> String {
-    let parts: BTreeSet<_> = layout.components().into_iter().filter_map(renderer).collect();
-    let parts: Vec<_> = [part!("core")].into_iter().chain(parts).collect();
-    let styles: String = parts.iter().map(|(.., style)| *style).collect();
-    let scripts: String = parts.iter().map(|(_, script, _)| *script).collect();
+    let components = layout.components().into_iter();
+    let renderers: BTreeSet<_> = components.clone().map(renderer).collect();
+    let extras: BTreeSet<_> = components.flat_map(extras).collect();
+    let parts: Vec<_> = [part!("core")].into_iter().chain(renderers).chain(extras).collect();
+    let styles: String = parts.iter().map(|(.., style)| content(style)).collect();
+    let scripts: String = parts.iter().map(|(_, script, _)| content(script)).collect();
     // It has no map whose keys are not strings, so it is always JSON.
     let layout = mcpane_protocol::exact::to_string(layout).unwrap_or_default();
     // With no `<`, nothing in it can end its element.

@@ -5,10 +5,10 @@ import { Picture } from "./picture.ts";
 import { arrange, type Data, type Plan } from "./series.ts";
 import { Supply } from "./supply.ts";
 import { Values } from "./values.ts";
-import { measureOf } from "./words.ts";
+import { measureOf, midSentence } from "./words.ts";
 
 const kit = mcpaneKit;
-const { h, midSentence, set, write } = kit;
+const { h, set, write } = kit;
 
 export const chart = kit.define("chart", (node, context) => {
   const key = context.prefix + node.id;

@@ -2,7 +2,7 @@
 import type { Column, Format } from "../layout.ts";
 import { DAY } from "./periods.ts";
 
-const { dig, format, formatTime, grainOf, intl, isDate, offsetAt, timeOf, zoneOf } = mcpaneKit;
+const { dig, format, grainOf, intl, isDate, offsetAt, timeOf, zoneOf } = mcpaneKit;
 const HOUR = 3_600_000;
 
 export interface Clock {
@@ -10,6 +10,10 @@ export interface Clock {
   /** How far the clocks of the zone shown are ahead of UTC. */
   offset(time: number): number;
   label(raw: unknown): string;
+}
+
+export function formatTime(time: number, options: Intl.DateTimeFormatOptions): string {
+  return intl("DateTimeFormat", options).format(time);
 }
 
 /** `column`, as one of dates if it has a date's format, or has only text that is ISO dates. */

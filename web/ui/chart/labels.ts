@@ -1,9 +1,11 @@
 // The labels along the bottom of a chart.
+
+import { formatTime } from "./clock.ts";
 import { DAY } from "./periods.ts";
 import type { Data, Plan } from "./series.ts";
 import { ticks, timeTicks } from "./ticks.ts";
 
-const { format, formatTime, isNumeric } = mcpaneKit;
+const { format, isNumeric } = mcpaneKit;
 
 /** The width of a letter, in pixels. */
 export const LETTER = 6.6;

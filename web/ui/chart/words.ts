@@ -1,7 +1,7 @@
 // What a chart and a heatmap say about how they got their figures.
 import type { Aggregate, Column, Format } from "../layout.ts";
 
-const { exact, format, formatCount, midSentence } = mcpaneKit;
+const { exact, format, formatCount } = mcpaneKit;
 const NAMES: Record<Aggregate, string> = {
   sum: "Sum",
   mean: "Mean",
@@ -42,3 +42,8 @@ export const skippedOf = (count: number, column: Column): string =>
 
 export const unreadableOf = (count: number, column: Column): string =>
   count ? `Left out: ${counted(count, "row")} whose ${midSentence(column.label)} is not a number.` : "";
+
+/** "Month" as "month", but "CPU" as it is. */
+export function midSentence(label: string): string {
+  return label.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+}

@@ -1,8 +1,11 @@
 import type { ToolCall, ToolResult } from "../../view/index.ts";
+import type { Question } from "../extras/question.ts";
 import type { Action, Call, Piece } from "../layout.ts";
 import type { Context, Fields } from "../types.ts";
+import { changes } from "./changes.ts";
 import { get } from "./data.ts";
 import { h, set } from "./dom.ts";
+import { extras } from "./extras.ts";
 import { fill } from "./format.ts";
 import {
   app,
@@ -12,15 +15,12 @@ import {
   isFullscreen,
   isWebAddress,
   layout,
-  mayHaveRun,
   messageOf,
   openLink,
   request,
   textOf,
 } from "./host.ts";
-import { type Question, question } from "./question.ts";
 import { type Screen, screens } from "./screen.ts";
-import { beginWrite, changes, doubtOf, endWrite, isDoubted, noteDone, noteLost } from "./writes.ts";
 
 const NEEDS = { call: "serverTools", message: "message", link: "openLinks" };
 let lastOpening = 0;
@@ -112,10 +112,10 @@ export class Runner {
     const opener = document.activeElement as HTMLElement;
     // Read first: a poll may change the data while the question is open.
     const sent = request(call, scopes, typed);
-    const doubt = isDoubted(call.tool) ? `${doubtOf(call.tool)} ` : "";
+    const doubt = call.changes ? extras.writes.caution(call.tool) : "";
     if (call.confirm || doubt) {
       const text = doubt + (fill(call.confirm, scopes) || "Send it again?");
-      const asked = question(text, call.destructive, subject);
+      const asked = extras.question(text, call.destructive, subject);
       this.#question = asked;
       this.#show(asked.element);
       asked.cancel.focus();
@@ -126,13 +126,13 @@ export class Runner {
       if (!isYes) return false;
     }
     try {
-      if (call.changes) await beginWrite(call.tool);
+      if (call.changes) await extras.writes.noteBegun(call.tool);
       await this.#send(call, sent, isPrivate, opener);
     } catch (error) {
       if (screens.at(-1)?.isStale) await screens.at(-1)?.catchUp();
       throw error;
     } finally {
-      if (call.changes) endWrite(call.tool);
+      if (call.changes) extras.writes.noteEnded(call.tool);
     }
     return true;
   }
@@ -141,16 +141,16 @@ export class Runner {
     const screen = this.#screen;
     const isRead = !call.changes;
     const target = screens[call.screen ?? -1];
-    const turn = target ? ++target.turn : call.page !== null && ++lastOpening;
+    const turn = target ? ++target.turn : call.page !== undefined && ++lastOpening;
     // A result includes its own change, but none that ended while it was on its way.
     const asOf = changes + (isRead ? 0 : 1);
     let result: ToolResult;
     if (target) target.pending++;
     try {
       result = await callTool(sent);
-      if (!isRead) noteDone(sent, isPrivate);
+      if (!isRead) extras.writes.noteDone(sent, isPrivate);
     } catch (error) {
-      if (!isRead && mayHaveRun(error)) noteLost(call.tool);
+      if (!isRead) extras.writes.noteFailed(call.tool, error);
       throw error;
     } finally {
       if (target) target.pending--;
@@ -165,9 +165,9 @@ export class Runner {
       if (isRead && !isPrivate) target.call = sent;
       target.save();
       if (!below || target.depth < below.depth) next = target;
-    } else if (!target && call.page === null) {
+    } else if (!target && call.page === undefined) {
       notice = (!result.structuredContent && textOf(result)) || "Done.";
-    } else if (call.page !== null && isOpen && (turn === lastOpening || !isRead)) {
+    } else if (call.page !== undefined && isOpen && (turn === lastOpening || !isRead)) {
       const data = dataOf(result, layout.pages[call.page]?.shape);
       next = (below ?? screen).open(call.page, data, isPrivate ? undefined : sent, opener, asOf);
     } else if (!isRead) {

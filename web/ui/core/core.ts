@@ -1,12 +1,13 @@
-import "./basics.ts";
 import { canDo, Runner } from "./actions.ts";
-import { cellText, writeCell, writeValue } from "./cell.ts";
-import { dig, get, holds, isFilled, json, list } from "./data.ts";
+import { badgeClass, cellText, writeCell, writeValue } from "./cell.ts";
+import { noteChange } from "./changes.ts";
+import { dig, get, isFilled, json, list } from "./data.ts";
 import { compareNumbers, decimalsOf, figure, isNumber, movePoint } from "./decimal.ts";
 import { arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write } from "./dom.ts";
-import { exact, fill, format, formatCount, formatTime, formatter, intl, midSentence } from "./format.ts";
+import { extras } from "./extras.ts";
+import { exact, fill, format, formatCount, formatter, intl } from "./format.ts";
 import { app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure } from "./host.ts";
-import { forget, recall, remember, tell } from "./memory.ts";
+import { forget, recall, remember, saveState, tell } from "./memory.ts";
 import { define, mount, mountAll, title } from "./registry.ts";
 import { columnsOf, isNumeric, rowsAt } from "./rows.ts";
 import { start, teardown } from "./start.ts";
@@ -14,13 +15,14 @@ import { grainOf, isDate, offsetAt, timeOf, zoneOf } from "./time.ts";
 
 const kit = {
   ...{ canDo, Runner },
-  ...{ cellText, writeCell, writeValue },
-  ...{ dig, get, holds, isFilled, json, list },
+  ...{ extras, noteChange },
+  ...{ badgeClass, cellText, writeCell, writeValue },
+  ...{ dig, get, isFilled, json, list },
   ...{ compareNumbers, decimalsOf, figure, isNumber, movePoint },
   ...{ arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write },
-  ...{ exact, fill, format, formatCount, formatter, formatTime, intl, midSentence },
+  ...{ exact, fill, format, formatCount, formatter, intl },
   ...{ app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure },
-  ...{ forget, recall, remember, tell },
+  ...{ forget, recall, remember, saveState, tell },
   ...{ define, mount, mountAll, title },
   ...{ columnsOf, isNumeric, rowsAt },
   ...{ start, teardown },

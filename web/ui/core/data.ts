@@ -1,6 +1,6 @@
-import type { Condition, Path, Shape } from "../layout.ts";
+import type { Path, Shape } from "../layout.ts";
 import type { Fields } from "../types.ts";
-import { compareNumbers, isNumber } from "./decimal.ts";
+import { isNumber } from "./decimal.ts";
 
 export const json = JSON.stringify;
 
@@ -27,17 +27,6 @@ export function list(value: unknown): unknown[] {
 
 export function isFilled(value: unknown): boolean {
   return Array.isArray(value) ? value.length > 0 : !!value;
-}
-
-export function holds(condition: Condition | null | undefined, scopes: unknown[]): boolean {
-  if (!condition) return true;
-  const value = get(scopes, condition.path) ?? null;
-  const equals = (other: unknown): boolean =>
-    condition.numeric && isNumber(value) && isNumber(other)
-      ? !compareNumbers(value, other)
-      : json(value) === json(other);
-  const isMet = "equals" in condition ? equals(condition.equals) : isFilled(value) && !equals(0);
-  return isMet !== condition.negated;
 }
 
 /** The first way in which `value` is not of `shape`, starting with the path to it. */

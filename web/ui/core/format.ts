@@ -34,10 +34,6 @@ export function intl<Kind extends keyof Formatters>(kind: Kind, options?: object
   return formatters.get(key) as Formatters[Kind];
 }
 
-export function formatTime(time: number, options: Intl.DateTimeFormatOptions): string {
-  return intl("DateTimeFormat", options).format(time);
-}
-
 /** Whether text of digits is a number under this format. */
 export const countsAsNumber = (how: Format): boolean => !!how.style && how.style !== "plain" && !isDate(how);
 
@@ -124,9 +120,4 @@ export function fill(template: Piece[] | null | undefined, scopes: unknown[]): s
     typeof piece === "string" ? piece : format(get(scopes, piece.path) ?? "", piece.format),
   );
   return pieces?.join("") ?? "";
-}
-
-/** "Month" as "month", but "CPU" as it is. */
-export function midSentence(label: string): string {
-  return label.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
 }

@@ -3,9 +3,6 @@ import type { Call, Layout, Shape } from "../layout.ts";
 import type { Fields } from "../types.ts";
 import { fault, get, list } from "./data.ts";
 
-/** The JSON-RPC errors of a call that was turned down before it ran. The last is also that of a closed connection. */
-const REFUSALS = [-32600, -32601, -32602, -32000];
-
 export const source: string = document.getElementById("layout")?.textContent ?? "";
 export const layout: Layout = JSON.parse(source);
 
@@ -49,12 +46,6 @@ export async function callTool(call: ToolCall, signal?: AbortSignal): Promise<To
   const failure = new ToolFailure(textOf(result) || "The tool failed.");
   failure.invalid = list(result._meta?.["mcpane/invalid"]) as ToolFailure["invalid"];
   throw failure;
-}
-
-/** Whether a call that failed so may have reached the tool all the same. */
-export function mayHaveRun(error: unknown): boolean {
-  const isRefusal = REFUSALS.includes((error as { code: number }).code) && !/closed/i.test(messageOf(error));
-  return !isRefusal && !(error instanceof ToolFailure);
 }
 
 export async function query(

@@ -1,6 +1,7 @@
 // Asks a source for its rows. Not in the core's bundle: the parts that need it import it.
 import type { Extent, Source, Window } from "../layout.ts";
 import type { Context } from "../types.ts";
+import { pace } from "./pace.ts";
 
 const { dig, query } = mcpaneKit;
 
@@ -19,16 +20,6 @@ export interface Gathering {
 
 const REPLY_BYTES = 1_000_000;
 const MAX_LIMIT = 10_000;
-/** Our host refuses more than 100 requests a second, and a table and a chart may both be asking. */
-const GAP_MS = 25;
-let nextStart = 0;
-
-/** Resolves when another request may leave. */
-export async function pace(): Promise<void> {
-  const wait = Math.max(nextStart - performance.now(), 0);
-  nextStart = performance.now() + wait + GAP_MS;
-  if (wait) await new Promise((resolve) => setTimeout(resolve, wait));
-}
 
 export const belongTogether = (a: Extent, b: Extent): boolean =>
   a.total === b.total && a.revision === b.revision;

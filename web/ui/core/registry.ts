@@ -29,7 +29,7 @@ export function mountAll(element: HTMLElement, nodes: Node[], context: Context):
 }
 
 /** A component's heading, hidden if it has none. */
-export function title(template: Piece[] | null, context: Context): Widget {
+export function title(template: Piece[] | null | undefined, context: Context): Widget {
   const element = heading(context.level);
   return {
     element,

@@ -1,13 +1,13 @@
 import type { ToolCall } from "../../view/index.ts";
 import type { Page } from "../layout.ts";
 import type { Context, Fields, Surface, Widget } from "../types.ts";
-import { json, list } from "./data.ts";
+import { changes } from "./changes.ts";
+import { json } from "./data.ts";
 import { button, h, set, write } from "./dom.ts";
 import { fill } from "./format.ts";
 import { callTool, dataOf, hostHas, layout, messageOf } from "./host.ts";
 import { forget, remember, saveState, tell } from "./memory.ts";
 import { mountAll } from "./registry.ts";
-import { changes } from "./writes.ts";
 
 /** What a screen is brought back from. */
 export interface Saved {
@@ -88,18 +88,6 @@ export class Screen implements Surface {
     for (const { element } of this.#widgets) element.hidden = false;
     this.update();
     this.#drawAge();
-  }
-
-  merge(data: Fields, names: string[], appended: [string, number][]): void {
-    const next = { ...this.data, ...Object.fromEntries(names.map((name) => [name, data[name]])) };
-    for (const [name, keep] of appended) {
-      const [before, added] = [list(this.data[name]), list(data[name])];
-      const kept = added.length ? before.concat(added).slice(-keep) : before;
-      this.dropped.set(name, (this.dropped.get(name) ?? 0) + before.length + added.length - kept.length);
-      next[name] = kept;
-    }
-    this.data = next;
-    this.update();
   }
 
   /** Notes at once that the host's copy of the result is out of date, so that a later mount asks again. */

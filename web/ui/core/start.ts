@@ -1,12 +1,13 @@
 // From the host's messages to the first screen, and the states before it.
 import type { Snapshot, ToolCall } from "../../view/index.ts";
+import { changes } from "./changes.ts";
 import { json } from "./data.ts";
 import { button, h } from "./dom.ts";
+import { extras } from "./extras.ts";
 import { fill } from "./format.ts";
 import { app, callTool, dataOf, hostHas, layout, messageOf, source } from "./host.ts";
 import { flush, forget, recall, restore } from "./memory.ts";
 import { type Saved, Screen, screens } from "./screen.ts";
-import { changes, restoreWrites, warnings } from "./writes.ts";
 
 export const teardown = new AbortController();
 
@@ -94,7 +95,7 @@ function showResult(snapshot: Snapshot): void {
     return;
   }
   restore();
-  restoreWrites();
+  extras.writes?.takeOver();
   const screen = new Screen(data, firstCall());
   status.after(screen.element);
   resume(screen).catch((error) => {
@@ -126,7 +127,7 @@ function follow(snapshot: Snapshot): void {
 }
 
 export function start(): void {
-  document.querySelector("main")?.append(warnings, status);
+  document.querySelector("main")?.append(status);
   app.onteardown = async () => {
     teardown.abort();
     await flush();

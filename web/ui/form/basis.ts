@@ -41,10 +41,9 @@ export function pinned(call: Call, scopes: unknown[]): Call {
   return {
     ...call,
     fields: call.fields.map(([name, path], index) => [name, pin(path, "fields", index)]),
-    confirm:
-      call.confirm?.map((piece, index) =>
-        typeof piece === "string" ? piece : { ...piece, path: pin(piece.path, "words", index) },
-      ) ?? null,
+    confirm: call.confirm?.map((piece, index) =>
+      typeof piece === "string" ? piece : { ...piece, path: pin(piece.path, "words", index) },
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 // A form's controls, and how their values follow the page's data, the user's edits and the view state.
+import { holds } from "../core/condition.ts";
 import type { Form } from "../layout.ts";
 import type { Context } from "../types.ts";
 import { balance } from "./balance.ts";
@@ -8,8 +9,6 @@ import { isSame, Unreadable } from "./entry.ts";
 import { type Cause, followOptions } from "./options.ts";
 import { gather } from "./outgoing.ts";
 import { type Start, startsOf } from "./start.ts";
-
-const { holds } = mcpaneKit;
 
 export interface SavedDraft {
   /** The fields that the user has touched. */

@@ -106,7 +106,7 @@ export const form = kit.define("form", (node, context) => {
     const turn = ++sends;
     try {
       // What is confirmed must be what is on screen, and what is typed during a write would be lost after it.
-      body.inert = !!node.call.confirm || node.call.changes;
+      body.inert = !!(node.call.confirm || node.call.changes);
       if (body.inert) next.focus();
       isSending = true;
       const isDone = await runner.call(

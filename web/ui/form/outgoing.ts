@@ -1,10 +1,11 @@
 // What a form sends. The call and the review are both made from this, so they cannot disagree.
+import { holds } from "../core/condition.ts";
 import type { Form } from "../layout.ts";
 import type { Fields } from "../types.ts";
 import type { Control } from "./control.ts";
 import { Unreadable } from "./entry.ts";
 
-const { dig, h, holds } = mcpaneKit;
+const { dig, h } = mcpaneKit;
 
 /** A control, and its argument. `undefined` is left out. */
 export type Entry = [control: Control, value: unknown];

@@ -14,7 +14,8 @@ export const custom = define("custom", (node, context) => {
     const script = scripts[index];
     if (!script) throw new Error("its script has a syntax error; the console has the line");
     script({
-      element,
+      // biome-ignore lint/complexity/useLiteralKeys: the build shortens this name unless it is a string
+      ["element"]: element,
       app,
       saved: recall(key),
       save: (value: unknown) => remember(key, value),

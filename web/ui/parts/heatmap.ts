@@ -1,8 +1,7 @@
 import { gridOf, MAX_SIDE } from "../chart/grid.ts";
-import { lookOf, measureOf } from "../chart/words.ts";
+import { lookOf, measureOf, midSentence } from "../chart/words.ts";
 
-const { canDo, define, exact, format, h, midSentence, onClick, Runner, rowsAt, set, title, write } =
-  mcpaneKit;
+const { canDo, define, exact, format, h, onClick, Runner, rowsAt, set, title, write } = mcpaneKit;
 
 export const heatmap = define("heatmap", (node, context) => {
   const own = title(node.title, context);

@@ -1,4 +1,5 @@
-const { button, define, h, hostHas, messageOf, query, recall, remember, set, teardown, write } = mcpaneKit;
+const { button, define, extras, h, hostHas, messageOf, query, recall, remember, set, teardown, write } =
+  mcpaneKit;
 const LONGEST_WAIT_MS = 60_000;
 
 export const live = define("live", (node, context) => {
@@ -33,7 +34,7 @@ export const live = define("live", (node, context) => {
       try {
         const data = await query(node.call, context.scopes());
         const isCurrent = turn === screen.turn && names.every((name) => before[name] === screen.data[name]);
-        if (isCurrent && !isPaused) screen.merge(data, names, node.appended);
+        if (isCurrent && !isPaused) extras.growth.merge(screen, data, names, node.appended);
         failures = 0;
       } catch (error) {
         failures++;

@@ -53,6 +53,8 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
       placeholder,
       "aria-label": label,
     });
+    // The placeholder goes once something is typed, and the box must still say what it filters.
+    if (type !== "search") h("label", { "data-name": placeholder }, input);
     input.oninput = () => {
       edit(input.value);
       isTyping = true;
@@ -152,7 +154,10 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
     }
     redraw = () => update(columns, choices, hasSearch);
     const hadFocus = holdsFocus(element);
-    arrange(element, [...made.values()]);
+    arrange(
+      element,
+      [...made.values()].map((own) => own.closest("label") ?? own),
+    );
     if (hadFocus && !holdsFocus(element)) [...made].find(([id]) => !before.has(id))?.[1].focus();
   };
   return { element, update };

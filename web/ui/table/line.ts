@@ -8,7 +8,7 @@ const LONG = 24;
 /** What all lines of a table have in common. */
 export interface Plan {
   columns: Column[];
-  key: string[] | null;
+  key?: string[];
   buttons: Button[];
   open?: Action;
   selection?: { has(row: unknown): boolean; toggle(row: unknown): void };

@@ -1,24 +1,15 @@
 // A table's rows for its query, whether they are in a list, behind a cursor or on a server.
-import { fetchAll, pace, type Query, type Rows } from "../core/pages.ts";
+import type { Query } from "../core/pages.ts";
+import type { Remote } from "../extras/source.ts";
 import type { Column, Table } from "../layout.ts";
 import type { Context } from "../types.ts";
 import type { Supply } from "./body.ts";
 import { MORE } from "./filters.ts";
 import type { Job } from "./jobs.ts";
-import { ask, columnsOf, dig, get, hostHas, isFilled, json, min, rowsAt } from "./kit.ts";
+import { columnsOf, dig, extras, get, hostHas, isFilled, min, rowsAt } from "./kit.ts";
 import { type List, listOf } from "./list.ts";
-import { notationOf } from "./notation.ts";
-import { type Remote, remoteOf } from "./remote.ts";
 
 export const isFiltered = ({ search, filters }: Query): boolean => !!search.trim() || filters.length > 0;
-
-const signature = ({ search, sort, filters }: Query): string =>
-  json([
-    search.trim(),
-    sort?.column,
-    sort?.descending,
-    filters.map(({ column, test, value }) => [column, test, value]),
-  ]);
 
 export const blank = (): Query => ({ search: "", sort: undefined, filters: [] });
 
@@ -39,8 +30,6 @@ export class Model {
   #context: Context;
   #arrived: () => void;
   #list!: List;
-  /** What the server was asked. */
-  #asked = blank();
 
   constructor(node: Table, context: Context, arrived: () => void) {
     this.#node = node;
@@ -75,7 +64,7 @@ export class Model {
     query.filters = query.filters.filter(has);
     if (!has(query.sort)) query.sort = undefined;
     this.#list = listOf(items, this.columns);
-    if (this.remote && signature(query) === signature(this.#asked)) this.#renew(hasChanged);
+    if (isRemote && this.remote?.isFor(query)) this.remote.renew(hasChanged, extent);
     else this.select();
   }
 
@@ -85,13 +74,8 @@ export class Model {
     this.remote?.close();
     this.remote = undefined;
     if (source && found.extent && hostHas("serverTools")) {
-      this.#asked = {
-        ...query,
-        filters: [...query.filters],
-        notation: query.search.trim() ? notationOf(columns) : undefined,
-      };
-      this.remote = remoteOf(source, this.#context, this.#asked, this.#arrived);
-      this.#renew(false);
+      this.remote = extras.remoteOf(source, this.#context, query, columns, this.#arrived);
+      this.remote.renew(false, found.extent);
     } else this.shown = this.isPart ? found.items : this.#list.select(query);
   }
 
@@ -107,41 +91,16 @@ export class Model {
     return this.remote ? undefined : this.#list.choices(column)?.concat(MORE);
   }
 
-  async loadPage(signal: AbortSignal): Promise<void> {
-    const { screen, scopes } = this.#context;
-    const { call, list, cursor } = this.#node.more as NonNullable<Table["more"]>;
-    const place = (): string => json(get(scopes(), cursor));
-    await pace();
-    const [before, from] = [screen.data[list], place()];
-    const data = await ask(call, scopes(), undefined, signal);
-    if (before !== screen.data[list]) return;
-    screen.merge(data, call.shape?.members?.map(([name]) => name) ?? [], [[list, Infinity]]);
-    if (place() === from) throw new Error(`${call.tool} gave the same cursor again.`);
-  }
-
   /** Every row that matches. */
-  async gather({ signal, report }: Job): Promise<unknown[]> {
-    const { source } = this.#node;
-    if (source && this.remote) {
-      const onProgress = (loaded: number, total?: number): void => report("Loading row", loaded, total);
-      onProgress(0, this.remote.total);
-      return (await fetchAll(source, this.#context, this.#asked, { signal, onProgress })).rows;
-    }
-    while (this.hasMore) {
-      report("Loading all rows:", this.found.items.length);
-      await this.loadPage(signal);
+  async gather(job: Job): Promise<unknown[]> {
+    if (this.remote) return this.remote.gather(job);
+    const { more } = this.#node;
+    while (more && this.hasMore) {
+      job.report("Loading all rows:", this.found.items.length);
+      await extras.loadPage(more, this.#context, job.signal);
       // A table in a tab that is closed hears of no new data.
-      if (this.found.items !== this.#context.screen.data[this.#node.more?.list ?? ""]) this.read(false);
+      if (this.found.items !== this.#context.screen.data[more.list]) this.read(false);
     }
     return this.shown;
-  }
-
-  /** The page's own rows are used only if they answer the query. */
-  #renew(hasChanged: boolean): void {
-    const page = this.found.extent as Rows;
-    this.remote?.renew(
-      hasChanged,
-      signature(page.window ?? blank()) === signature(this.query) ? page : undefined,
-    );
   }
 }

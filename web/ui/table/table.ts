@@ -8,7 +8,7 @@ import {
   button,
   canDo,
   define,
-  dig,
+  extras,
   formatCount,
   get,
   h,
@@ -16,8 +16,6 @@ import {
   isFullscreen,
   isNumeric,
   json,
-  list,
-  mountAll,
   Runner,
   recall,
   remember,
@@ -28,24 +26,19 @@ import {
   write,
 } from "./kit.ts";
 import { blank, isFiltered, Model } from "./model.ts";
-import { forModel, lossOf, type SavedSelection, toSaved } from "./selection.ts";
 
 /** A table of more rows than this has a search box. */
 const FEW = 5;
 
 export const table = define("table", (node, context) => {
-  const { key, selectable, onSelect, label } = node;
+  const { key, more, onSelect, label } = node;
   const { screen } = context;
   const stateKey = context.prefix + node.id;
-  const saved = recall<{ query: Query; selected: SavedSelection }>(stateKey);
+  const saved = recall<Query>(stateKey);
   const model = new Model(node, context, draw);
   const { query } = model;
-  const selected = new Set(list(saved?.selected));
-  const keyOf = (row: unknown): unknown => dig(row, key ?? []);
   const scopes = (row: unknown): unknown[] => [...context.scopes(), row];
   const isOwnSort = (): boolean => !!query.sort && json(query.sort) !== json(node.sort);
-  /** Why rows that the user had selected no longer are. */
-  let loss = lossOf(saved?.selected);
   /** The data, the settings and the columns that were last drawn. */
   let seen: { value?: unknown; asOf?: number; settings?: string; plan?: string } = {};
   let sortHeads: HTMLElement[] = [];
@@ -59,37 +52,32 @@ export const table = define("table", (node, context) => {
   const runner = new Runner(empty, context);
   const jobs = jobsOf(context, scroll, draw);
   const filters = filtersOf(label, query, requery, loadAll);
-  const all = h("input", { type: "checkbox", "aria-label": "Select all rows" });
-  all.onchange = () => {
-    const change = all.checked ? "add" : "delete";
-    jobs.run(async (job) => {
-      for (const row of await model.gather(job)) selected[change](keyOf(row));
-      changed();
-    });
-  };
+  const selection = node.selectable
+    ? extras.selectionOf(node, context, { model, jobs, home: scroll, changed })
+    : undefined;
 
   const [count, note] = [h("p", "note push"), h("p", "note")];
   // Polls change the count too, and only the user's own doing is announced.
   const announcement = h("p", { class: "unseen", role: "status" });
   let isAnnouncing = false;
-  const selection = (): unknown[] => scopes({ selected: [...selected], count: selected.size });
-  const buttons = mountAll(h("div", "row"), node.selectionButtons, { ...context, scopes: selection });
-  buttons.element.append(
-    button("Clear selection", () => {
-      selected.clear();
-      changed();
-      scroll.focus();
-    }),
-  );
   const loadMore = button("Load more", () =>
     jobs.run(async ({ signal }) => {
-      await model.loadPage(signal);
+      if (more) await extras.loadPage(more, context, signal);
       if (loadMore.hidden) scroll.focus();
     }),
   );
   const save = button("Export CSV", () =>
     jobs.run(async (job) => download(label, model.columns, await model.gather(job), job)),
   );
+  // A tooltip is out of a keyboard's reach. Once a rounded cell has been drawn the button stays, so that nothing jumps.
+  const exact = button("Exact values", () =>
+    set(exact, { "aria-pressed": scroll.classList.toggle("exact") }),
+  );
+  set(exact, { "aria-pressed": false, hidden: true });
+  const offerExact = (): void => {
+    exact.hidden &&= !scroll.querySelector("[data-exact]");
+  };
+  scroll.addEventListener("scroll", offerExact);
   const reason = h("p", { role: "alert" });
   const retry = button("Try again", () => {
     if (model.remote) model.remote.failure = undefined;
@@ -98,7 +86,7 @@ export const table = define("table", (node, context) => {
   });
   const failure = h("div", "question danger", reason, retry);
   const tools = h("div", "row tools", title.element, filters.element);
-  const footer = h("div", "row", count, buttons.element, loadMore, save);
+  const footer = h("div", "row", count, selection?.element, loadMore, exact, save);
   const element = h("div", "block", tools, scroll, empty, failure, footer, jobs.element, note, announcement);
 
   function loadAll(): void {
@@ -106,7 +94,7 @@ export const table = define("table", (node, context) => {
       (job) => model.gather(job),
       () => {
         // The controls must not claim what was not done.
-        Object.assign(query, blank(), { sort: node.sort ?? undefined });
+        Object.assign(query, blank(), { sort: node.sort });
         for (const input of tools.querySelectorAll("input")) input.value = "";
         drawFilters();
         changed();
@@ -120,14 +108,10 @@ export const table = define("table", (node, context) => {
   }
 
   function changed(at?: number): void {
-    loss = "";
+    if (selection) selection.loss = "";
     isAnnouncing = true;
-    keep();
+    remember(stateKey, query);
     draw(at);
-  }
-
-  function keep(): void {
-    remember(stateKey, { query, selected: toSaved(selected) });
   }
 
   function drawFilters(): void {
@@ -136,13 +120,12 @@ export const table = define("table", (node, context) => {
   }
 
   function drawHead(): void {
-    const { columns, remote } = model;
+    const { columns } = model;
     const isFixed = model.isPart && !model.hasMore;
     const rowButtons = node.rowButtons.filter(({ action }) => canDo(action, context));
     const open = onSelect && canDo(onSelect, context) ? onSelect : undefined;
     const plan = json([columns, isFixed, rowButtons, open]);
     filters.element.hidden = isFixed;
-    all.hidden = isFixed || !!remote;
     if (plan === seen.plan) return;
     seen.plan = plan;
     sortHeads = columns.map((column) => {
@@ -163,43 +146,32 @@ export const table = define("table", (node, context) => {
       return cell;
     });
     head.replaceChildren(...sortHeads);
-    if (selectable) head.prepend(h("td", "check", h("label", {}, all)));
+    if (selection) head.prepend(selection.corner);
     if (rowButtons.length) head.append(h("th", "buttons", h("span", "unseen", "Actions")));
-    const toggle = (row: unknown): void => {
-      if (!selected.delete(keyOf(row))) selected.add(keyOf(row));
-      changed();
-    };
     body.plan({
       columns,
       key,
       open,
       scopes,
       buttons: rowButtons,
-      selection: selectable ? { has: (row) => selected.has(keyOf(row)), toggle } : undefined,
+      selection,
       canDo: (action, row) => canDo(action, context, scopes(row)),
       run: (action, row, subject) => runner.run(action, scopes(row), subject),
     });
   }
 
-  /** How many rows there are, and how many of them are selected. */
-  function tally(chosen: number): string {
+  /** How many rows there are. `selected` follows a count. */
+  function tally(isNarrowed: boolean, selected: string): string {
     const { remote, found, isPart, shown } = model;
     const matching = remote ? remote.total : shown.length;
     if (matching === undefined) return remote?.failure ? "" : "Loading…";
-    const isNarrowed = isFiltered(query) && !isPart;
     const { window } = found.extent ?? {};
     const isWholeKnown = isNarrowed && !(remote && window && isFiltered(window));
     const whole = isWholeKnown ? (remote ? found.total : found.items.length) : matching;
-    const hidden = selected.size - chosen;
     return [
       `${isWholeKnown ? `${formatCount(matching)} of ` : ""}${formatCount(whole)} row${whole === 1 ? "" : "s"}`,
       isPart ? " loaded" : isNarrowed && !isWholeKnown ? " matching" : "",
-      selected.size ? `, ${formatCount(selected.size)} selected` : "",
-      hidden && isNarrowed
-        ? remote
-          ? " (the filter may hide some)"
-          : ` (${formatCount(hidden)} hidden by the filter)`
-        : "",
+      selected,
     ].join("");
   }
 
@@ -207,38 +179,36 @@ export const table = define("table", (node, context) => {
     const { remote, found, isPart, hasMore, columns, supply } = model;
     const sort = isPart ? undefined : query.sort;
     const conditions = isPart ? [] : inWords(query, columns);
-    const chosen = selected.size && model.shown.filter((row) => selected.has(keyOf(row))).length;
+    const isNarrowed = conditions.length > 0;
+    const [selected = "", fact] = selection?.draw(isNarrowed) ?? [];
     if (hasMore && (isFiltered(query) || isOwnSort())) loadAll();
-    write(count, tally(chosen));
-    write(note, `${remote ? "" : found.note} ${loss}`.trim());
-    write(empty, conditions.length ? "No row matches." : (node.empty ?? "No rows."));
+    write(count, tally(isNarrowed, selected));
+    write(note, `${remote ? "" : found.note} ${selection?.loss ?? ""}`.trim());
+    write(empty, isNarrowed ? "No row matches." : (node.empty ?? "No rows."));
     write(reason, remote?.failure ? `The rows could not be loaded. ${remote.failure}` : "");
     note.hidden = !note.textContent;
     failure.hidden = !remote?.failure;
     empty.hidden = supply.count > 0 || isPart;
     scroll.hidden = !supply.count;
-    count.hidden = !supply.count && !conditions.length;
+    count.hidden = !supply.count && !isNarrowed;
     save.hidden = !supply.count || !hostHas("downloadFile") || (isPart && !hasMore);
     loadMore.hidden = !hasMore;
-    buttons.element.hidden = !selected.size;
-    buttons.update();
-    all.checked = chosen > 0 && chosen === supply.count && !isPart;
-    all.indeterminate = chosen > 0 && !all.checked;
     set(grid, { "aria-rowcount": isPart ? -1 : supply.count + 1 });
     for (const [index, cell] of sortHeads.entries()) {
       const order = sort?.descending ? "descending" : "ascending";
       set(cell, { "aria-sort": sort && sort.column === columns[index]?.name ? order : undefined });
     }
     body.show(supply, at);
+    offerExact();
     if (isAnnouncing) write(announcement, count.textContent);
     isAnnouncing &&= !!remote && remote.total === undefined;
 
     const facts = [
-      conditions.length && `filtered by ${conditions.join(" and ")}`,
+      isNarrowed && `filtered by ${conditions.join(" and ")}`,
       sort &&
         isOwnSort() &&
         `sorted by ${columns.find(({ name }) => name === sort.column)?.label}${sort.descending ? ", descending" : ""}`,
-      selected.size && forModel(selected, key?.join(".") ?? ""),
+      fact,
     ].filter(Boolean);
     tell(
       element,
@@ -246,27 +216,15 @@ export const table = define("table", (node, context) => {
     );
   }
 
-  /** A key whose row has gone must not reach an action. */
-  function prune(hasChanged: boolean): void {
-    const { size } = selected;
-    if (!size || ((model.remote || model.hasMore) && !hasChanged)) return;
-    // Of rows that are not loaded, a change may have removed any.
-    const present = new Set(model.remote ? [] : model.found.items.map(keyOf));
-    for (const own of selected) if (!present.has(own)) selected.delete(own);
-    if (selected.size === size) return;
-    loss = `The data has changed, so ${formatCount(size - selected.size)} of the selected rows ${size - selected.size > 1 ? "are" : "is"} no longer selected.`;
-    keep();
-  }
-
   function update(): void {
     title.update();
     const value = get(context.scopes(), node.path);
     const { locale, timeZone } = app.getHostContext() ?? {};
-    const settings = json([locale, timeZone, node.more && get(context.scopes(), node.more.cursor)]);
+    const settings = json([locale, timeZone, more && get(context.scopes(), more.cursor)]);
     let at: number | undefined;
     if (!seen.settings) {
       const { window } = (node.source && rowsAt(context, node.path).extent) || {};
-      const { search, filters, sort = node.sort ?? undefined } = saved?.query ?? window ?? blank();
+      const { search, filters, sort = node.sort } = saved ?? window ?? blank();
       Object.assign(query, { search, filters: [...filters], sort });
       at = saved ? 0 : window?.offset;
     }
@@ -274,7 +232,7 @@ export const table = define("table", (node, context) => {
       const hasChanged = screen.asOf !== (seen.asOf ?? screen.asOf);
       model.read(hasChanged);
       seen = { ...seen, value, settings, asOf: screen.asOf };
-      prune(hasChanged);
+      selection?.prune(hasChanged);
       drawFilters();
     }
     drawHead();

@@ -43,5 +43,11 @@ pub fn tools() -> Vec<Tool> {
         .column(ui::column("city").filter())
         .column(ui::column("postage").currency("USD").cents().filter())
         .selectable("id");
-    vec![Tool::new("parcels", parcels).read_only().view(ui::page("Parcels").child(table))]
+    let summary = ui::page("Postage")
+        .child(ui::bar_chart("result").x("city").y("postage").source("postage"))
+        .child(ui::each("result").child(ui::text("Parcel {id}")));
+    vec![
+        Tool::new("parcels", parcels).read_only().view(ui::page("Parcels").child(table)),
+        Tool::new("postage", parcels).read_only().view(summary),
+    ]
 }

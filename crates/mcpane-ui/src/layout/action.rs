@@ -18,7 +18,7 @@ pub enum Action {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Call {
     pub tool: String,
     /// The arguments that come from the data.
@@ -28,18 +28,30 @@ pub struct Call {
     pub values: Map<String, Value>,
     /// The arguments that the tool requires.
     pub needed: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub confirm: Option<Template>,
     /// Whether the tool is not read-only.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub changes: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub destructive: bool,
     /// Whether the page that made the call is loaded again afterwards.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub refresh: bool,
     /// Whether that page is closed afterwards.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub back: bool,
     /// The page that the result opens as.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<usize>,
     /// The depth of the screen whose data the result replaces.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub screen: Option<usize>,
     /// What the result of a query must look like.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<Shape>,
 }

@@ -35,12 +35,14 @@ pub struct Layout {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Page {
     pub title: Template,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub subtitle: Option<Template>,
     pub header: Vec<Node>,
     pub children: Vec<Node>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub shape: Option<Shape>,
     /// Each list at the top of the result that a table loads page by page, and its cursor. While the
     /// cursor is filled the list is only a part, whichever component shows it.
@@ -106,6 +108,40 @@ impl Layout {
     }
 }
 
+impl Component {
+    /// The calls that the user can make with it, not counting those of its children.
+    pub(crate) fn user_calls(&self) -> Vec<&Call> {
+        let actions: Vec<_> = match self {
+            Self::Form(form) => return vec![&form.call],
+            Self::Button(button) => vec![&button.action],
+            Self::Chart(chart) => chart.on_select.iter().collect(),
+            Self::Heatmap(heatmap) => heatmap.on_select.iter().collect(),
+            Self::Table(table) => {
+                table.row_buttons.iter().map(|own| &own.action).chain(&table.on_select).collect()
+            }
+            Self::Badge(_)
+            | Self::Code(_)
+            | Self::Custom(_)
+            | Self::Details(_)
+            | Self::Each(_)
+            | Self::Group(_)
+            | Self::Image(_)
+            | Self::Live(_)
+            | Self::Log(_)
+            | Self::Markdown(_)
+            | Self::Metric(_)
+            | Self::Progress(_)
+            | Self::Tabs(_)
+            | Self::Words(_) => Vec::new(),
+        };
+        let calls = actions.into_iter().filter_map(|action| match action {
+            Action::Call(call) => Some(&**call),
+            _ => None,
+        });
+        calls.collect()
+    }
+}
+
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Badge {
@@ -116,10 +152,11 @@ pub struct Badge {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Button {
     pub label: Template,
     pub action: Action,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub style: Option<ButtonStyle>,
 }
 
@@ -303,31 +340,42 @@ pub struct Progress {
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Table {
     /// A list, or `Rows`.
     pub path: Path,
     pub label: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<Template>,
     pub columns: Vec<Column>,
     /// Whether the columns are known only at run time: those that the `Rows` declare, or else every key
     /// of every row. One in `columns` then replaces that of its name, but for its `holds` if that is
     /// `any`, or else comes last.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub open: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sort: Option<Sort>,
     pub height: u16,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub empty: Option<String>,
     /// The keys, within a row, of what tells rows apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<Vec<String>>,
     /// Whether rows have checkboxes. They then have a key.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     pub selectable: bool,
     /// Their scope is `{selected, count}`.
     pub selection_buttons: Vec<Node>,
     /// Their scope is the row.
     pub row_buttons: Vec<Button>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub on_select: Option<Action>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub more: Option<More>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Source>,
 }
 

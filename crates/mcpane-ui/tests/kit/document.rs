@@ -1,11 +1,15 @@
+use mcpane::ui::Rows;
 use mcpane_ui as ui;
+use schemars::{JsonSchema, schema_for};
+use serde::Serialize;
+use serde_json::json;
+use ui::__private::{Signature, View};
 
-use crate::shop::with_signature;
+use crate::shop::{Order, with_signature};
 
 fn html(node: impl Into<ui::Node>) -> String {
     let page = ui::page("</title>").child(node);
-    with_signature(|tool| ui::__private::View::new(&page, tool, &[], &[tool]).html(mcpane::RUNTIME))
-        .unwrap()
+    with_signature(|tool| View::new(&page, tool, &[], &[tool]).html(mcpane::RUNTIME)).unwrap()
 }
 
 #[test]
@@ -19,8 +23,62 @@ fn a_view_carries_only_the_components_that_it_uses_and_keeps_its_budget() {
     assert_eq!(marks(&table), [true, false, false]);
     assert_eq!(marks(&form), [false, true, false]);
     assert_eq!(marks(&chart), [true, false, true]);
-    assert!(table.len() < 60_000, "{}", table.len());
     assert!(form.len().max(chart.len()) <= 120_000);
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Orders {
+    list: Vec<Order>,
+    next: Option<u32>,
+}
+
+/// The size of a page with only `table`, as the view of `tool`: `orders` or `paged`.
+fn size(tool: &str, table: ui::Table) -> usize {
+    let window = json!({"type": "object", "properties": {"offset": {}, "limit": {}, "sort": {}, "search": {}, "filters": {}}});
+    let input =
+        json!({"type": "object", "properties": {"id": {"type": "integer"}, "window": window}});
+    let outputs = [schema_for!(Orders), schema_for!(Rows<Order>), schema_for!(Order)];
+    let all = [("orders", 0), ("paged", 1), ("order", 2), ("refund", 2)].map(|(name, output)| {
+        Signature {
+            name,
+            input_schema: &input,
+            output_schema: Some(outputs[output].as_value()),
+            read_only: name != "refund",
+            destructive: name == "refund",
+            visible_to_app: true,
+        }
+    });
+    let tool = all.into_iter().find(|own| own.name == tool).unwrap();
+    View::new(&ui::page("Orders").child(table), tool, &[], &all)
+        .html(mcpane::RUNTIME)
+        .unwrap()
+        .len()
+}
+
+#[test]
+fn a_page_with_one_table_is_under_60_000_bytes() {
+    let filtered = |field| {
+        ui::table(field)
+            .column(ui::column("state").tone("Open", ui::Tone::Warning).filter())
+            .column(ui::column("amount").currency("USD").filter())
+    };
+    let on_row = |tool| ui::call(tool).arg("id", "id");
+    let selectable = filtered("list")
+        .selectable("id")
+        .selection_button(ui::button("Ask about {count}", ui::message("Orders {selected}")))
+        .on_select(on_row("order"))
+        .more("next", ui::call("orders").arg("id", "next"));
+    let served = || filtered(".").source("paged");
+    let with_buttons = served()
+        .row_button(ui::button("Open", on_row("order")))
+        .row_button(ui::button("Refund", on_row("refund").confirm("Refund {item}?")).danger());
+    let sizes = [
+        size("orders", ui::table("list")),
+        size("orders", selectable),
+        size("paged", served().selectable("id")),
+        size("paged", with_buttons),
+    ];
+    assert!(sizes.iter().all(|size| *size < 60_000), "{sizes:?}");
 }
 
 #[test]

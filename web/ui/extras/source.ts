@@ -1,8 +1,12 @@
 // The rows that a server has for one query. Only those near the ones in sight are kept.
-import { belongTogether, fetchPage, type Query, type Rows } from "../core/pages.ts";
-import type { Source } from "../layout.ts";
+import { belongTogether, fetchAll, fetchPage, type Query, type Rows } from "../core/pages.ts";
+import type { Column, Extent, Source } from "../layout.ts";
+import type { Job } from "../table/jobs.ts";
 import type { Context } from "../types.ts";
-import { max, messageOf, min } from "./kit.ts";
+import { notationOf } from "./notation.ts";
+
+const { extras, json, messageOf } = mcpaneKit;
+const { max, min } = Math;
 
 const PAGE = 100;
 const KEPT_AROUND = 500;
@@ -17,11 +21,35 @@ export interface Remote {
   /** Loads what is missing of these rows. */
   want(first: number, end: number): void;
   /** Takes note that the page has new data. The old rows stay in sight until theirs have come. */
-  renew(hasChanged: boolean, seed?: Rows): void;
+  renew(hasChanged: boolean, own: Extent): void;
+  /** Every row that matches. */
+  gather(job: Job): Promise<unknown[]>;
+  isFor(query: Query): boolean;
   close(): void;
 }
 
-export function remoteOf(source: Source, context: Context, query: Query, changed: () => void): Remote {
+const signature = ({ search = "", sort, filters = [] }: Partial<Query> = {}): string =>
+  json([
+    search.trim(),
+    sort?.column,
+    sort?.descending,
+    filters.map(({ column, test, value }) => [column, test, value]),
+  ]);
+
+export function remoteOf(
+  source: Source,
+  context: Context,
+  wanted: Query,
+  columns: Column[],
+  changed: () => void,
+): Remote {
+  // A copy, since the table's controls go on editing theirs.
+  const query = {
+    ...wanted,
+    filters: [...wanted.filters],
+    notation: wanted.search.trim() ? notationOf(columns) : undefined,
+  };
+  const isFor = (other?: Query): boolean => signature(other) === signature(query);
   const cache = new Map<number, { row: unknown; age: number }>();
   const closing = new AbortController();
   /** Counts the states of the data. Rows of one before `changedAt` are outdated. */
@@ -68,13 +96,22 @@ export function remoteOf(source: Source, context: Context, query: Query, changed
       if (limit) load(missing, limit);
       else load(max(first - (missing > first ? 0 : PAGE / 2), 0), max(PAGE, end - first + PAGE / 2));
     },
-    renew(hasChanged, seed) {
+    renew(hasChanged, own) {
       age++;
       if (hasChanged) changedAt = age;
       latest = remote.failure = undefined;
-      if (seed) take(seed, seed.window?.offset ?? 0, age);
+      // The page's own rows are used only if they answer the query.
+      if (isFor(own.window)) take(own as Rows, own.window?.offset ?? 0, age);
     },
+    async gather({ signal, report }) {
+      const onProgress = (loaded: number, total?: number): void => report("Loading row", loaded, total);
+      onProgress(0, remote.total);
+      return (await fetchAll(source, context, query, { signal, onProgress })).rows;
+    },
+    isFor,
     close: () => closing.abort(),
   };
   return remote;
 }
+
+extras.remoteOf = remoteOf;

@@ -1,4 +1,4 @@
-import { button, h, newId } from "./dom.ts";
+const { button, extras, h, newId } = mcpaneKit;
 
 /** Asked in place, since a sandbox has no `confirm()` and a tall frame's centre may be out of sight. */
 export interface Question {
@@ -9,7 +9,7 @@ export interface Question {
 }
 
 /** `subject` names what the question is about, where its place does not. */
-export function question(text: string, isDestructive: boolean, subject?: string): Question {
+export function question(text: string, isDestructive?: boolean, subject?: string): Question {
   let settle: (isYes: boolean) => void;
   // Focus may scroll the page, and then a double click's second press lands anywhere.
   const keepFocus = (event: MouseEvent) => event.detail > 1 && event.preventDefault();
@@ -31,3 +31,5 @@ export function question(text: string, isDestructive: boolean, subject?: string)
   };
   return { element, cancel, answer };
 }
+
+extras.question = question;

@@ -1,14 +1,15 @@
 // Tells a server how the cells are written, so that its search can match what the user sees.
 import type { Column, Notation } from "../layout.ts";
-import { decimalsOf, floor, format, intl, offsetAt, round } from "./kit.ts";
+
+const { decimalsOf, format, intl, offsetAt } = mcpaneKit;
 
 const YEAR = 31_557_600;
 /** No zone's clocks change and change back within this many seconds. */
 const STEP = 2 ** 20;
 
 function offsetsOf(zone: string): Notation["offsets"] {
-  const minutes = (time: number): number => round(offsetAt(time * 1000, zone) / 60_000);
-  const now = floor(Date.now() / 1000);
+  const minutes = (time: number): number => Math.round(offsetAt(time * 1000, zone) / 60_000);
+  const now = Math.floor(Date.now() / 1000);
   const offsets: Notation["offsets"] = [];
   let last: number | undefined;
   for (let time = now - 40 * YEAR; time < now + 5 * YEAR; time += STEP) {
