@@ -1,9 +1,14 @@
 // The size of the kit's views, the speed of its table beside a plain one in the same browser, and what the
 // length of a server's table costs.
 //
-//   cargo build -p mcpane-ui -p example-clock -p example-sales -p example-deploy -p example-monitor -p example-triage --bins --examples
+//   cargo build -p mcpane-ui -p example-clock -p example-sales -p example-deploy -p example-monitor -p example-triage -p example-database --bins --examples
 //   node bench/kit/run.mjs
-import { cpus } from "node:os";
+//
+// The database example's files are made with the `sqlite3` shell.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { chromium } from "@playwright/test";
 import config from "../../interop/playwright.config.mjs";
@@ -25,10 +30,11 @@ const VIEWS = [
   ["example-deploy", "plan-deployment"],
   ["example-monitor", "monitor"],
   ["example-triage", "triage"],
+  ["example-database", "browse"],
 ];
 
-async function withClient(binary, use) {
-  const server = await startServer(binary);
+async function withClient(binary, use, args) {
+  const server = await startServer(binary, { args });
   const client = new Client({ name: "bench", version: "1.0.0" });
   try {
     await client.connect(new StreamableHTTPClientTransport(new URL(server.url)));
@@ -62,9 +68,8 @@ async function open(browser, client, html) {
   return { page, heap };
 }
 
-async function runServerTable(browser, client) {
-  const html = await viewOf(client, "parcels");
-  const call = (count) => ({ name: "parcels", arguments: { count } });
+/** `call` gives the call that shows so many rows. */
+async function firstScreens(browser, client, html, call) {
   const times = SERVER_SIZES.map(() => []);
   // In turns, so that other work on the machine slows both alike.
   for (let index = 0; index < RUNS * 3; index++) {
@@ -75,12 +80,39 @@ async function runServerTable(browser, client) {
     }
   }
   const [few, many] = times.map(median);
-  const { page, heap } = await open(browser, client, html);
-  await page.evaluate(timeFirstScreen, call(SERVER_SIZES[1]));
-  const figures = {
+  return {
     [`first screen of ${SERVER_SIZES[0]} rows, ms`]: few,
     [`first screen of ${SERVER_SIZES[1]} rows, ms`]: many,
     ratio: Number((many / few).toFixed(2)),
+  };
+}
+
+async function runDatabase(browser) {
+  const folder = mkdtempSync(join(tmpdir(), "mcpane-bench-"));
+  const file = join(folder, "orders.db");
+  const make = (count) => `
+    CREATE TABLE orders_${count} (id INTEGER PRIMARY KEY, item TEXT, placed DATE, amount REAL);
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ${count})
+    INSERT INTO orders_${count}
+    SELECT i, format('Part %07d', i), date('2025-01-01', (i % 365) || ' days'), i * 7919 % 100000 / 100.0 FROM n;`;
+  const call = (count) => ({ name: "browse", arguments: { table: `orders_${count}` } });
+  const time = async (client) => firstScreens(browser, client, await viewOf(client, "browse"), call);
+  try {
+    execFileSync("sqlite3", [file, SERVER_SIZES.map(make).join("")]);
+    return await withClient("example-database", time, ["--file", file]);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+async function runServerTable(browser, client) {
+  const html = await viewOf(client, "parcels");
+  const call = (count) => ({ name: "parcels", arguments: { count } });
+  const times = await firstScreens(browser, client, html, call);
+  const { page, heap } = await open(browser, client, html);
+  await page.evaluate(timeFirstScreen, call(SERVER_SIZES[1]));
+  const figures = {
+    ...times,
     "memory at the first screen, MB": Number((await heap()).toFixed(2)),
   };
   for (let done = 0; done < STOPS; done += STOPS / 4) {
@@ -134,4 +166,6 @@ for (const row of Object.values(table)) {
 console.log(`Median of ${RUNS}; Chromium ${browser.version()}; ${cpus().length} × ${cpus()[0].model}`);
 console.table(table);
 console.table(await withClient(SHOWCASE, (client) => runServerTable(browser, client)));
+console.log("The database example:");
+console.table(await runDatabase(browser));
 await browser.close();

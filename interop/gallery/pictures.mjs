@@ -35,6 +35,15 @@ const POSES = {
     },
   ],
   triage: ["triage", "light", (view) => button(view, "Reject").last().click()],
+  database: [
+    "tables",
+    "light",
+    async (view) => {
+      await button(view, "orders").click();
+      await view.getByRole("searchbox").fill("desk");
+      await view.getByRole("searchbox").blur();
+    },
+  ],
   cohorts: ["cohorts", "light"],
   budget: ["budget", "light", (view) => button(view, "Lock Housing").click()],
   logs: ["tail-log", "dark"],

@@ -21,7 +21,7 @@ pub struct Found {
 
 pub fn find(connection: &Connection, table: &str, key: &str) -> Result<Found, ToolError> {
     let relation = Relation::table(connection, table)?;
-    let parts = serde_json::from_str::<Vec<Value>>(key).unwrap_or_default();
+    let parts = serde_json::from_str::<Vec<Value>>(&format!("[{key}]")).unwrap_or_default();
     if parts.is_empty() || parts.len() != relation.key.len() {
         return Err(ToolError::invalid("key", "must be the `$key` of one of this table's rows"));
     }

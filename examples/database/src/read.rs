@@ -48,10 +48,9 @@ pub fn record(relation: &Relation, row: &Row) -> rusqlite::Result<Record> {
     let naming = fields().filter(|(field, _)| field.primary || !has_primary).take(3);
     let name =
         naming.map(|(field, value)| format!("{} {:.60}", field.name, cell(*value).to_string()));
-    record.insert(
-        "$key".into(),
-        Value::from_iter(key.iter().copied().map(key_part)).to_string().into(),
-    );
+    // A JSON list without its brackets, since the view shows it to name the row.
+    let key: Vec<_> = key.iter().map(|part| key_part(*part).to_string()).collect();
+    record.insert("$key".into(), key.join(", ").into());
     record.insert("$name".into(), name.collect::<Vec<_>>().join(", ").into());
     record.insert("$version".into(), format!("{:x}", version.finish()).into());
     Ok(record)

@@ -36,7 +36,7 @@ impl Field {
     /// An admin wants to see what is stored, so nothing is rounded or reworded.
     pub fn column(&self) -> ui::Column {
         let column = ui::column(self.id()).label(&self.name).plain().filter();
-        let column = if self.required { column.required() } else { column };
+        let column = if self.required || self.primary { column.required() } else { column };
         self.holds.into_iter().fold(column, ui::Column::holds)
     }
 }

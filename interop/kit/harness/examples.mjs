@@ -39,7 +39,8 @@ export const EXAMPLES = {
       await button(view, "Next").click();
       await view.getByLabel("Replicas").fill("1");
       await button(view, "Next").click();
-      await button(view, "Deploy").click();
+      // By key: the frame is still growing for the review, and a click could land below it.
+      await button(view, "Deploy").press("Enter");
       await button(view, "Confirm").click();
       await expect(view.getByText("Replicas must be at least 2 in production.")).toBeVisible();
       await expect(view.getByLabel("Replicas")).toBeFocused();
@@ -53,7 +54,7 @@ export const EXAMPLES = {
         "Rolling",
         "4",
       ]);
-      await button(view, "Deploy").click();
+      await button(view, "Deploy").press("Enter");
       await expect(view.getByRole("alertdialog")).toContainText("Deploy search 5.1.0 to production?");
       await look();
       await button(view, "Confirm").click();
@@ -61,6 +62,36 @@ export const EXAMPLES = {
       await button(view, "Back").click();
       await expect(view.getByRole("row", { name: /search 5.1.0 production 4/ })).toHaveCount(1);
       await expect(view.getByLabel("Service", { exact: true })).toHaveValue("Choose…");
+    },
+  },
+  database: {
+    tool: "tables",
+    async use(view, look) {
+      const count = view.locator("p.note.push:visible");
+      await expect(count).toHaveText("3 rows");
+      await look();
+      await button(view, "orders").click();
+      await expect(count).toHaveText("5,000 rows");
+      await view.getByLabel("Add a filter").selectOption("id");
+      await view.getByLabel("id at least").fill("4999");
+      await expect(count).toHaveText("2 of 5,000 rows");
+      await look();
+      await view.getByRole("button", { name: /^Edit.*4999/ }).click();
+      await view.getByLabel("product").fill("Footrest");
+      await look();
+      await button(view, "Save").click();
+      await button(view, "Confirm").click();
+      await expect(view.getByRole("cell", { name: "Footrest" })).toBeVisible();
+      await view.getByRole("button", { name: /^Delete.*5000/ }).click();
+      await button(view, "Confirm").click();
+      await expect(count).toHaveText("1 of 4,999 rows");
+      await button(view, "Back").click();
+      await expect(view.getByRole("row", { name: /^orders table 4,?999/ })).toBeVisible();
+      await view.getByLabel("SQL").fill("SELECT month, revenue FROM monthly_revenue");
+      await button(view, "Run").click();
+      await view.getByRole("tab", { name: "Bars" }).click();
+      await expect(button(view, "Table of Sum of revenue by month")).toBeVisible();
+      await look();
     },
   },
   monitor: {
