@@ -1,5 +1,5 @@
 // mcpane beside stock rmcp, bare axum and the official SDK, on the same work in one run:
-// `node bench/serving/speed.mjs [servers] [handshake]`. Needs Linux, two cores, wrk and Chromium.
+// `node bench/serving/speed.mjs [servers] [apps] [handshake]`. Needs Linux, two cores, wrk and Chromium.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
@@ -57,9 +57,8 @@ async function microsecondsEach(server, { sent, bytes }, seconds) {
   return ((server.cpuSeconds() - before) * 1e6) / got.replies;
 }
 
-async function compareServers() {
-  const all = [];
-  for (const each of SERVERS) all.push(await prepare(each));
+/** The servers take turns, so that a change in the machine's load meets them all. */
+async function measure(all) {
   for (let round = -1; round < ROUNDS; round++) {
     for (const { server, work } of all) {
       for (const each of work) {
@@ -68,6 +67,49 @@ async function compareServers() {
       }
     }
   }
+}
+
+/** What real apps add to a call: a token, and the text of a kit view. */
+async function compareApps() {
+  const TOKEN = "0123456789abcdef0123456789abcdef";
+  const bare = await start([...onCore(0), built("axum")]);
+  const open = await start([...onCore(0), built("mcpane")]);
+  const guarded = await start([...onCore(0), built("mcpane")], { TOKEN });
+  const rows = [
+    ["A call", open, "get-time", {}],
+    ["With a token", guarded, "get-time", { authorization: `Bearer ${TOKEN}` }],
+    ["With a kit view's text, of 20 rows", open, "get-orders", {}],
+  ];
+  const all = [];
+  for (const [, server, name, headers] of rows) {
+    const sent = request("tools/call", { ...GET_TIME, name });
+    Object.assign(sent.headers, headers);
+    for (const own of [server, bare]) {
+      const { result, bytes } = await ask(own.url, sent);
+      assert.ok(Date.parse(result.structuredContent.time), name);
+      all.push({ server: own, work: [{ sent, bytes, costs: [] }] });
+    }
+  }
+  await measure(all);
+  console.log("\n| | mcpane | Bare axum | Ratio |\n|---|--:|--:|--:|");
+  const line = (name, [ours, theirs], unit) =>
+    console.log(
+      `| ${name} | ${ours.toFixed(1)} ${unit} | ${theirs.toFixed(1)} ${unit} | ${(ours / theirs).toFixed(2)}× |`,
+    );
+  for (const [at, [name]] of rows.entries())
+    line(
+      name,
+      all.slice(at * 2, at * 2 + 2).map(({ work }) => median(work[0].costs)),
+      "µs",
+    );
+  line("Peak memory", [open.peakMemory(), bare.peakMemory()], "MB");
+  await Promise.all([bare, open, guarded].map((server) => server.stop()));
+}
+
+async function compareServers() {
+  const all = [];
+  for (const each of SERVERS) all.push(await prepare(each));
+  await measure(all);
   const figures = ({ server, work }) => [...work.map(({ costs }) => median(costs)), server.peakMemory()];
   const tuned = figures(all.find(({ name }) => name === TUNED));
   console.log("\n| Server | `tools/call`, CPU | `resources/read`, CPU | Peak memory |\n|---|---|---|---|");
@@ -103,4 +145,5 @@ async function compareHandshakes() {
 build();
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}`);
 if (wanted("servers")) await compareServers();
+if (wanted("apps")) await compareApps();
 if (wanted("handshake")) await compareHandshakes();

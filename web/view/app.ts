@@ -16,6 +16,10 @@ interface Handshake {
 }
 
 const UI = "ui/notifications/";
+/** Tells an mcpane server that no model made the call. */
+const FROM_VIEW = { "mcpane/view": true };
+/** How such a server starts its refusal of an app-only tool. */
+const APP_ONLY = "\"Only this app's view may call";
 const EVENTS: EventName[] = [
   "toolinput",
   "toolinputpartial",
@@ -158,7 +162,16 @@ export class App<Input = T.Fields, Output = T.Fields, Server extends T.ToolTypes
   ): Promise<T.ToolResult<[Result] extends [never] ? Server[Name]["output"] : NoInfer<Result>>> {
     if (!params?.name) throw new TypeError("callServerTool takes { name, arguments }.");
     // Progress is always asked for, as it keeps a slow call from timing out.
-    return this.#request("tools/call", params, { onprogress() {}, ...options });
+    const call = (marked: object) =>
+      this.#request<T.ToolResult<never>>(
+        "tools/call",
+        { ...params, ...marked },
+        { onprogress() {}, ...options },
+      );
+    const result = await call({ _meta: { ...params._meta, ...FROM_VIEW } });
+    // The host has dropped the mark, so the tool did not run. No host drops an argument.
+    const isRefused = result.isError && JSON.stringify(result.content)?.includes(APP_ONLY);
+    return isRefused ? call({ arguments: { ...params.arguments, ...FROM_VIEW } }) : result;
   }
 
   /**
@@ -209,9 +222,6 @@ export class App<Input = T.Fields, Output = T.Fields, Server extends T.ToolTypes
   openLink(params: { url: string }, options?: T.RequestOptions) {
     return this.#request<T.Outcome>("ui/open-link", params, options);
   }
-
-  /** The older name of `openLink`. */
-  sendOpenLink = this.openLink;
 
   downloadFile(params: { contents: T.ResourceBlock[] }, options?: T.RequestOptions) {
     return this.#request<T.Outcome>("ui/download-file", params, options);

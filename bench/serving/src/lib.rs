@@ -21,6 +21,25 @@ pub fn now(Query { digits, .. }: Query) -> Now {
     Now { time: format!("{:.*}", digits.into(), jiff::Timestamp::now()) }
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct Order {
+    id: u32,
+    item: String,
+    amount: f64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Orders {
+    time: String,
+    orders: Vec<Order>,
+}
+
+/// A result that a page of the kit shows as a figure and a table of 20 rows.
+pub fn orders(query: Query) -> Orders {
+    let order = |id| Order { id, item: format!("Part {id}"), amount: f64::from(id) * 12.25 };
+    Orders { time: now(query).time, orders: (1..=20).map(order).collect() }
+}
+
 /// The official starter's view.
 pub fn view() -> String {
     std::fs::read_to_string(std::env::var("VIEW").expect("VIEW names a file")).expect("it is text")

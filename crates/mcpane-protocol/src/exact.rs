@@ -12,7 +12,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 use serde::ser::Error;
 use serde_json::ser::{CompactFormatter, Formatter};
-use serde_json::{Result, Serializer};
+use serde_json::{Deserializer, Result, Serializer, Value};
 
 /// The largest integer that JavaScript tells from its neighbours.
 pub const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
@@ -22,6 +22,19 @@ pub fn to_string(value: &(impl Serialize + ?Sized)) -> Result<String> {
     let mut bytes = Vec::with_capacity(128);
     value.serialize(&mut Serializer::with_formatter(&mut bytes, Quoting { in_key: false }))?;
     String::from_utf8(bytes).map_err(Error::custom)
+}
+
+/// The same as a value. It goes through text, since a `Value` that is made directly would also turn the
+/// `f32` 0.1 into 0.10000000149011612.
+pub fn to_value(value: &(impl Serialize + ?Sized)) -> Result<Value> {
+    read(to_string(value)?.as_bytes())
+}
+
+/// Reads JSON that this program has written, however deep it is. It is not for outside input.
+pub fn read(json: &[u8]) -> Result<Value> {
+    let mut reader = Deserializer::from_slice(json);
+    reader.disable_recursion_limit();
+    serde::Deserialize::deserialize(&mut reader)
 }
 
 struct Quoting {

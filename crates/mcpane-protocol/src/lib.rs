@@ -22,6 +22,7 @@ mod meta;
 mod policy;
 mod rpc;
 mod source;
+mod text;
 
 pub use handshake::{
     AppCapabilities, ContainerDimensions, HostCapabilities, HostContext, Implementation,
@@ -34,6 +35,7 @@ pub use meta::{
 pub use policy::{Dropped, Policy};
 pub use rpc::{Rpc, RpcError};
 pub use source::{Source, SourceError};
+pub use text::well_formed;
 
 /// The version of MCP Apps that this crate speaks.
 pub const PROTOCOL_VERSION: &str = "2026-01-26";

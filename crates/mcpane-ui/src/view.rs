@@ -15,6 +15,7 @@ pub struct View {
     layout: Layout,
     scripts: Vec<String>,
     problems: Vec<String>,
+    unknown_tools: Vec<String>,
 }
 
 impl View {
@@ -42,6 +43,7 @@ impl View {
             layout,
             scripts: binder.scripts,
             problems: binder.problems,
+            unknown_tools: binder.unknown_tools,
         }
     }
 
@@ -53,9 +55,19 @@ impl View {
         }
     }
 
-    /// The page with `data`, a result of its tool, as Markdown.
-    pub fn text(&self, data: &Value) -> String {
-        text::markdown(&self.layout.root, data)
+    /// The page with `data`, a result of its tool, as short Markdown, and whether that leaves data out.
+    pub fn text(&self, data: &Value) -> (String, bool) {
+        text::short(&self.layout.root, data)
+    }
+
+    /// The same with every row and every character.
+    pub fn whole_text(&self, data: &Value) -> String {
+        text::whole(&self.layout.root, data)
+    }
+
+    /// The tools that it calls, and that were not among the app's.
+    pub fn unknown_tools(&self) -> &[String] {
+        &self.unknown_tools
     }
 
     /// The tables whose source is `tool`.

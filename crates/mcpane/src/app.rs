@@ -3,19 +3,20 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 use std::io::{Write, stderr, stdout};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use axum::Router;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use crate::adapter::Adapter;
-use crate::handler::States;
+use crate::context::States;
 use crate::http::{self, Guard, Settings, Site};
 use crate::server::Server;
-use crate::{Auth, Error, Limits, Resource, Result, Tool, signals, view};
+use crate::{
+    Auth, Backplane, Changes, Error, Limits, Prompt, Resource, Result, Tool, signals, stdio, view,
+};
 
-/// An MCP server: tools, their views, and resources.
+/// An MCP server: tools with their views, resources and prompts.
 ///
 /// Building never fails. Each way to run the app checks it first, and reports all mistakes at once.
 #[must_use]
@@ -24,6 +25,10 @@ pub struct App {
     pub(crate) greeting: Value,
     pub(crate) tools: Vec<Tool>,
     pub(crate) resources: Vec<Resource>,
+    pub(crate) prompts: Vec<Prompt>,
+    /// Set once the app has handed it out.
+    pub(crate) changes: OnceLock<Changes>,
+    pub(crate) backplane: Option<Arc<dyn Backplane>>,
     pub(crate) states: States,
     pub(crate) problems: Vec<String>,
     pub(crate) guard: Guard,
@@ -36,10 +41,13 @@ impl App {
     pub fn new(name: impl Into<String>) -> Self {
         let name = name.into();
         Self {
-            greeting: json!({"serverInfo": {"name": name, "version": "0.0.0"}}),
+            greeting: json!({"serverInfo": {"name": name}}),
             name,
             tools: Vec::new(),
             resources: Vec::new(),
+            prompts: Vec::new(),
+            changes: OnceLock::new(),
+            backplane: None,
             states: States::new(),
             problems: Vec::new(),
             guard: Guard::default(),
@@ -48,7 +56,8 @@ impl App {
         }
     }
 
-    /// The version that clients are told, such as `env!("CARGO_PKG_VERSION")`.
+    /// The version that clients are told, such as `env!("CARGO_PKG_VERSION")`. The default is a digest
+    /// of the tools and their views.
     pub fn version(mut self, version: impl Into<String>) -> Self {
         self.greeting["serverInfo"]["version"] = version.into().into();
         self
@@ -75,6 +84,34 @@ impl App {
     /// Adds a resource.
     pub fn resource(mut self, resource: Resource) -> Self {
         self.resources.push(resource);
+        self
+    }
+
+    /// Adds a prompt.
+    pub fn prompt(mut self, prompt: Prompt) -> Self {
+        self.prompts.push(prompt);
+        self
+    }
+
+    /// The way to tell clients of a change from outside a handler, as a file watcher would.
+    pub fn changes(&self) -> Changes {
+        self.changes.get_or_init(Changes::default).clone()
+    }
+
+    /// Shares tasks, changes and questions with the app's other replicas, which have the same name.
+    pub fn backplane(mut self, backplane: impl Backplane) -> Self {
+        self.backplane = Some(Arc::new(backplane));
+        self
+    }
+
+    /// Makes the Redis or Valkey at `url`, such as `redis://cache:6379`, the
+    /// [backplane](Self::backplane). It needs the feature `redis`.
+    #[cfg(feature = "redis")]
+    pub fn redis(mut self, url: impl AsRef<str>) -> Self {
+        match crate::backplane::Redis::new(url.as_ref()) {
+            Ok(redis) => return self.backplane(redis),
+            Err(problem) => self.problems.push(problem),
+        }
         self
     }
 
@@ -172,7 +209,9 @@ impl App {
     /// that need a scope or a [`Caller`](crate::Caller) are refused, and the others are open.
     pub async fn serve_stdio(self) -> Result<()> {
         let has_auth = self.auth.is_some();
-        Adapter::new(Server::new(self, has_auth)?)?.serve_stdio().await
+        let (input, output) = (tokio::io::BufReader::new(tokio::io::stdin()), tokio::io::stdout());
+        let serving = stdio::serve(Server::new(self, has_auth)?, input, output);
+        serving.await.map_err(|error| Error::new(format!("cannot read stdin: {error}")))
     }
 
     /// The app as the route `/mcp`, to merge or nest in your own router. The checks of `Host`, `Origin`

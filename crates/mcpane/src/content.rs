@@ -3,9 +3,21 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
-/// A block that a [`Reply`](crate::Reply) carries after its text.
+/// A block that a [`Reply`](crate::Reply) carries after its text, or that a [`Message`](crate::Message) holds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Content(pub(crate) Value);
+
+impl From<String> for Content {
+    fn from(text: String) -> Self {
+        Self::text(text)
+    }
+}
+
+impl From<&str> for Content {
+    fn from(text: &str) -> Self {
+        Self::text(text)
+    }
+}
 
 impl Content {
     /// More text.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use mcpane_protocol::RpcError;
+
 /// The result of starting or running an app.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -46,12 +48,14 @@ pub struct ToolError {
     pub(crate) message: String,
     /// The path of each argument at fault, and what is wrong with it.
     pub(crate) fields: Vec<(String, String)>,
+    /// What the protocol wants for this failure in place of an error result.
+    pub(crate) refusal: Option<Box<RpcError>>,
 }
 
 impl ToolError {
     /// A failure with this text.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), fields: Vec::new() }
+        Self { message: message.to_string(), fields: Vec::new(), refusal: None }
     }
 
     /// A failure that blames one argument, in the form that validation uses: a view finds
@@ -68,7 +72,47 @@ impl ToolError {
         Self {
             message: format!("Invalid arguments: {}.", lines.collect::<Vec<_>>().join("; ")),
             fields,
+            refusal: None,
         }
+    }
+
+    /// As the answer to a request that has no error result.
+    pub(crate) fn into_rpc(self) -> RpcError {
+        let code =
+            if self.fields.is_empty() { RpcError::INTERNAL } else { RpcError::INVALID_PARAMS };
+        self.refusal.map_or_else(|| RpcError::new(code, self.message), |refusal| *refusal)
+    }
+}
+
+/// Several arguments' faults, so that a form marks them all and a model mends them in one turn.
+///
+/// ```
+/// # fn check(start: u32, end: u32, room: &str) -> Result<(), mcpane::ToolError> {
+/// let mut faults = mcpane::Faults::default();
+/// if end <= start {
+///     faults.add("end", "must be after the start");
+/// }
+/// if room == "attic" {
+///     faults.add("room", "is closed");
+/// }
+/// faults.check()?;
+/// # Ok(()) }
+/// # let text = "Invalid arguments: `end` must be after the start; `room` is closed.";
+/// # assert_eq!(check(2, 1, "attic").unwrap_err().to_string(), text);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Faults(Vec<(String, String)>);
+
+impl Faults {
+    /// Blames one argument, as [`ToolError::invalid`] does.
+    pub fn add(&mut self, field: impl Into<String>, message: impl fmt::Display) {
+        self.0.push((field.into(), message.to_string()));
+    }
+
+    /// Fails if any was added.
+    pub fn check(self) -> Result<(), ToolError> {
+        if self.0.is_empty() { Ok(()) } else { Err(ToolError::fields(self.0)) }
     }
 }
 

@@ -1,7 +1,6 @@
 //! From a plain async function to something that a server can call.
 
-use std::any::{Any, TypeId, type_name};
-use std::collections::HashMap;
+use std::any::{TypeId, type_name};
 use std::ops::Deref;
 use std::panic::AssertUnwindSafe;
 use std::pin::Pin;
@@ -13,17 +12,15 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 
 use crate::auth::{Access, Denial};
+use crate::context::States;
 use crate::ui::source::Source;
 use crate::ui::{UncheckedWindow, Window};
-use crate::{Call, Caller, ToolError, deadline, schema};
+use crate::{Call, Caller, Changes, ToolError, deadline, schema};
 
 /// How long a handler that is out of time has to clean up.
 const GRACE: Duration = Duration::from_secs(1);
-
-pub(crate) type States = HashMap<TypeId, Arc<dyn Any + Send + Sync>>;
 
 /// A handler's parameter for the value of type `T` that was given to [`App::state`](crate::App::state).
 #[derive(Debug)]
@@ -50,10 +47,18 @@ pub struct Needs {
     pub(crate) access: Access,
     /// For each window that it takes, whether that is checked.
     pub(crate) windows: Vec<bool>,
+    /// Whether it can reach its `Call`, and so may report progress, log or ask.
+    pub(crate) call: bool,
+    pub(crate) changes: bool,
     states: Vec<(TypeId, &'static str)>,
 }
 
 impl Needs {
+    /// The schema of its arguments, which admits anything if it takes none.
+    pub(crate) fn schema(&self) -> &Value {
+        self.arguments.first().unwrap_or(&Value::Bool(true))
+    }
+
     pub(crate) fn problems(&self, states: &States, has_auth: bool) -> Vec<String> {
         let missing = self.states.iter().filter(|(id, _)| !states.contains_key(id));
         let mut problems: Vec<_> = missing
@@ -67,35 +72,79 @@ impl Needs {
     }
 }
 
-/// What a handler's parameters are made from.
-pub struct Request<'a> {
-    pub(crate) arguments: Value,
-    pub(crate) call: Call,
-    pub(crate) states: &'a States,
-    /// The argument of that name, if the handler takes it apart from the others, and its tables.
-    pub(crate) window: Option<(Option<Value>, &'a Source)>,
-}
+/// Whether a tool or a prompt is on offer.
+#[derive(Default)]
+pub(crate) struct Condition(Option<Box<Test>>);
 
-impl<'a> Request<'a> {
-    pub(crate) fn new(arguments: Value, call: Call, states: &'a States) -> Self {
-        Self { arguments, call, states, window: None }
+type Test = dyn Fn(&Call) -> bool + Send + Sync;
+
+impl Condition {
+    pub(crate) fn new(test: impl Fn(&Call) -> bool + Send + Sync + 'static) -> Self {
+        Self(Some(Box::new(test)))
     }
 
-    fn window(&mut self) -> Result<(Option<Value>, &'a Source), ToolError> {
+    pub(crate) fn holds(&self, call: &Call) -> bool {
+        self.0.as_ref().is_none_or(|test| test(call))
+    }
+}
+
+/// What a handler's parameters are made from.
+pub struct Request {
+    pub(crate) arguments: Value,
+    pub(crate) call: Call,
+    /// The argument of that name, if the handler takes it apart from the others, and its tables.
+    pub(crate) window: Option<(Option<Value>, Arc<Source>)>,
+}
+
+impl Request {
+    pub(crate) fn new(arguments: Value, call: Call) -> Self {
+        Self { arguments, call, window: None }
+    }
+
+    fn window(&mut self) -> Result<(Option<Value>, Arc<Source>), ToolError> {
         self.window.take().ok_or_else(|| ToolError::new("Only a tool can take a window."))
     }
 }
 
-/// A parameter of a [`Handler`]: [`State`], [`Call`], [`Caller`], [`Window`], or the one struct that holds the arguments.
+/// Makes a type of your own a handler's parameter. It must not also be `Deserialize + JsonSchema`.
+///
+/// ```
+/// use mcpane::{Call, Extract, ToolError};
+///
+/// struct Tenant(String);
+///
+/// impl Extract for Tenant {
+///     async fn extract(call: &Call) -> Result<Self, ToolError> {
+///         let claim = call.caller().and_then(|caller| caller.claim("tenant")?.as_str());
+///         Ok(Self(claim.ok_or("The token names no tenant.")?.into()))
+///     }
+/// }
+///
+/// async fn invoices(Tenant(name): Tenant) -> String {
+///     format!("The invoices of {name}.")
+/// }
+/// # mcpane::Tool::new("invoices", invoices);
+/// ```
+pub trait Extract: Sized + Send + 'static {
+    /// Runs after the arguments are checked. If it fails, the handler does not run.
+    fn extract(call: &Call) -> impl Future<Output = Result<Self, ToolError>> + Send;
+}
+
+pub struct BuiltIn;
+pub struct Extracted;
+
+/// A parameter of a [`Handler`]: [`State`], [`Call`], [`Caller`], [`Changes`], [`Window`], a type that
+/// implements [`Extract`], or the one struct that holds the arguments. `Kind` only keeps the
+/// implementations apart.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a handler's parameter",
-    note = "take `State<T>`, `Call`, `Caller`, or one struct that derives `Deserialize` and `JsonSchema`"
+    note = "take `State<T>`, `Call`, `Caller`, an `Extract`, or one struct that derives `Deserialize` and `JsonSchema`"
 )]
-pub trait Param: Sized + Send + 'static {
+pub trait Param<Kind = BuiltIn>: Sized + Send + 'static {
     #[doc(hidden)]
-    fn declare(_: &mut Needs) {}
+    fn declare(needs: &mut Needs);
     #[doc(hidden)]
-    fn take(request: &mut Request) -> Result<Self, ToolError>;
+    fn take(request: &mut Request) -> impl Future<Output = Result<Self, ToolError>> + Send;
 }
 
 impl<T: DeserializeOwned + JsonSchema + Send + 'static> Param for T {
@@ -103,7 +152,7 @@ impl<T: DeserializeOwned + JsonSchema + Send + 'static> Param for T {
         needs.arguments.push(schema::of_input::<T>());
     }
 
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
         serde_path_to_error::deserialize(request.arguments.take()).map_err(|error| {
             let path = error.path().to_string();
             ToolError::invalid(
@@ -114,20 +163,36 @@ impl<T: DeserializeOwned + JsonSchema + Send + 'static> Param for T {
     }
 }
 
+impl<T: Extract> Param<Extracted> for T {
+    fn declare(needs: &mut Needs) {
+        needs.call = true;
+    }
+
+    fn take(request: &mut Request) -> impl Future<Output = Result<Self, ToolError>> + Send {
+        T::extract(&request.call)
+    }
+}
+
 impl<T: Send + Sync + 'static> Param for State<T> {
     fn declare(needs: &mut Needs) {
         needs.states.push((TypeId::of::<T>(), type_name::<T>()));
     }
 
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
-        let state =
-            request.states.get(&TypeId::of::<T>()).and_then(|any| any.clone().downcast().ok());
-        state.map(Self).ok_or_else(|| ToolError::new(format!("No State<{}>.", type_name::<T>())))
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
+        request
+            .call
+            .state()
+            .map(Self)
+            .ok_or_else(|| ToolError::new(format!("No State<{}>.", type_name::<T>())))
     }
 }
 
 impl Param for Call {
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
+    fn declare(needs: &mut Needs) {
+        needs.call = true;
+    }
+
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
         Ok(request.call.clone())
     }
 }
@@ -137,8 +202,19 @@ impl Param for Caller {
         needs.access.needs_caller = true;
     }
 
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
-        request.call.caller.clone().ok_or_else(|| ToolError::new(Denial::SignIn))
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
+        request.call.caller().cloned().ok_or_else(|| ToolError::new(Denial::SignIn))
+    }
+}
+
+impl Param for Changes {
+    fn declare(needs: &mut Needs) {
+        needs.changes = true;
+    }
+
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
+        let context = request.call.0.context.as_ref();
+        Ok(context.map_or_else(Self::default, |own| Self(Arc::new(own.hub.clone().into()))))
     }
 }
 
@@ -147,7 +223,7 @@ impl Param for Window {
         needs.windows.push(true);
     }
 
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
         request.window().and_then(|(argument, source)| source.checked(argument))
     }
 }
@@ -157,7 +233,7 @@ impl Param for UncheckedWindow {
         needs.windows.push(false);
     }
 
-    fn take(request: &mut Request) -> Result<Self, ToolError> {
+    async fn take(request: &mut Request) -> Result<Self, ToolError> {
         Source::unchecked(request.window()?.0)
     }
 }
@@ -166,7 +242,7 @@ impl Param for UncheckedWindow {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a handler",
     note = "a handler is an async function whose future is `Send`",
-    note = "its parameters are `State<T>`, `Call`, `Caller`, or one struct that derives `Deserialize` and `JsonSchema`"
+    note = "its parameters are `State<T>`, `Call`, `Caller`, an `Extract`, or one struct that derives `Deserialize` and `JsonSchema`"
 )]
 pub trait Handler<Params>: Send + Sync + 'static {
     /// What the function returns.
@@ -174,16 +250,14 @@ pub trait Handler<Params>: Send + Sync + 'static {
     #[doc(hidden)]
     fn needs() -> Needs;
     #[doc(hidden)]
-    fn start(
-        &self,
-        request: Request,
-    ) -> Result<impl Future<Output = Self::Output> + Send + 'static, ToolError>;
+    fn run(&self, request: Request)
+    -> impl Future<Output = Result<Self::Output, ToolError>> + Send;
 }
 
 macro_rules! handler {
-    ($($param:ident)*) => {
+    ($($param:ident $kind:ident)*) => {
         #[allow(unused_mut, unused_variables, reason = "with no parameters")]
-        impl<F, R, $($param: Param),*> Handler<($($param,)*)> for F
+        impl<F, R, $($param: Param<$kind>, $kind),*> Handler<($(($param, $kind),)*)> for F
         where
             F: Fn($($param),*) -> R + Send + Sync + 'static,
             R: Future + Send + 'static,
@@ -196,27 +270,24 @@ macro_rules! handler {
                 needs
             }
 
-            fn start(
-                &self,
-                mut request: Request,
-            ) -> Result<impl Future<Output = R::Output> + Send + 'static, ToolError> {
-                Ok(self($($param::take(&mut request)?),*))
+            async fn run(&self, mut request: Request) -> Result<R::Output, ToolError> {
+                Ok(self($($param::take(&mut request).await?),*).await)
             }
         }
     };
 }
 
 handler!();
-handler!(A);
-handler!(A B);
-handler!(A B C);
-handler!(A B C D);
-handler!(A B C D E);
-handler!(A B C D E G);
+handler!(A KA);
+handler!(A KA B KB);
+handler!(A KA B KB C KC);
+handler!(A KA B KB C KC D KD);
+handler!(A KA B KB C KC D KD E KE);
+handler!(A KA B KB C KC D KD E KE G KG);
 
 /// A handler with its types erased.
 pub(crate) type Erased<T> =
-    Box<dyn for<'a> Fn(Request<'a>) -> BoxFuture<'a, Result<T, ToolError>> + Send + Sync>;
+    Box<dyn Fn(Request) -> BoxFuture<'static, Result<T, ToolError>> + Send + Sync>;
 
 pub(crate) fn erase<P: 'static, H: Handler<P>, T: 'static>(
     handler: H,
@@ -225,10 +296,7 @@ pub(crate) fn erase<P: 'static, H: Handler<P>, T: 'static>(
     let shared = Arc::new((handler, finish));
     Box::new(move |request| {
         let shared = shared.clone();
-        Box::pin(async move {
-            let running = shared.0.start(request)?;
-            shared.1(running.await)
-        })
+        Box::pin(async move { shared.1(shared.0.run(request).await?) })
     })
 }
 
@@ -237,7 +305,7 @@ pub(crate) fn erase<P: 'static, H: Handler<P>, T: 'static>(
 pub(crate) async fn supervise<T>(
     name: &str,
     limit: Duration,
-    cancellation: CancellationToken,
+    call: &Call,
     work: Pin<&mut impl Future<Output = Result<T, ToolError>>>,
 ) -> Result<T, ToolError> {
     let mut work = AssertUnwindSafe(work).catch_unwind();
@@ -245,7 +313,7 @@ pub(crate) async fn supervise<T>(
         Some(Ok(result)) => return result,
         Some(Err(_)) => "panicked. The server's log has the cause".to_owned(),
         None => {
-            cancellation.cancel();
+            call.0.cancellation.cancel();
             deadline::within(GRACE, &mut work).await;
             format!(
                 "ran past its limit of {limit:?} and was stopped. It may have done a part of its work"

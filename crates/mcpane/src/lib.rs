@@ -27,26 +27,34 @@
 //! |---|---|
 //! | `oauth` | `Auth::oauth`: sign-in through an OAuth authorization server |
 //! | `gzip` | compression of large replies |
+//! | `redis` | `App::redis`: replicas share tasks and changes through Redis or Valkey |
 //! | `rmcp3` | the module of that name: views for a server that is already written on rmcp |
 
-mod adapter;
 mod app;
 mod auth;
+mod backplane;
 mod call;
+mod changes;
+mod client;
+mod completion;
 mod content;
+mod context;
 mod deadline;
+mod dispatch;
 mod error;
 mod handler;
 mod http;
 mod limits;
+mod prompt;
 mod reply;
 mod resource;
 #[cfg(feature = "rmcp3")]
 pub mod rmcp3;
+mod rpc;
 mod schema;
 mod server;
 mod signals;
-mod summary;
+mod stdio;
 mod tasks;
 mod template;
 mod tool;
@@ -55,12 +63,16 @@ mod view;
 
 pub use app::App;
 pub use auth::{Auth, Caller};
-pub use call::Call;
+pub use backplane::{Backplane, Listener};
+pub use call::{Call, LogLevel, Question, Root};
+pub use changes::Changes;
+pub use completion::{Completion, IntoStrings};
 pub use content::Content;
-pub use error::{Error, Result, ToolError};
-pub use handler::{Handler, Param, State};
+pub use error::{Error, Faults, Result, ToolError};
+pub use handler::{Extract, Handler, Param, State};
 pub use limits::Limits;
 pub use mcpane_protocol::{DisplayMode, Permission};
+pub use prompt::{IntoMessages, Message, Prompt};
 pub use reply::{IntoReply, Reply};
 pub use resource::{IntoContents, Resource};
 pub use tool::{Tool, ToolInfo};
@@ -70,6 +82,11 @@ pub use {axum, schemars, serde_json};
 /// The view runtime: a script that defines the global `mcpane`. [`view!`] adds it to a page, and a
 /// [`Generator`] may put it in one.
 pub const RUNTIME: &str = include_str!("../dist/view.js");
+
+/// No lock of this crate guards anything that a panic could leave half changed.
+fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}
 
 #[doc(hidden)]
 pub mod __private {

@@ -54,7 +54,7 @@ impl<T> Reply<T> {
 
     /// Adds data that the view reads as `result._meta[key]`, and that hosts keep from the model.
     pub fn view_data(mut self, key: impl Into<String>, value: impl Serialize) -> Self {
-        self.meta.push((key.into(), exact_value(&value)));
+        self.meta.push((key.into(), exact::to_value(&value)));
         self
     }
 
@@ -64,19 +64,11 @@ impl<T> Reply<T> {
     }
 }
 
-/// Through text, since a `Value` made directly would also turn the `f32` 0.1 into 0.10000000149011612.
-pub(crate) fn exact_value(value: &impl Serialize) -> serde_json::Result<Value> {
-    let text = exact::to_string(value)?;
-    let mut reader = serde_json::Deserializer::from_str(&text);
-    // It is as deep as the value that was just written.
-    reader.disable_recursion_limit();
-    serde::Deserialize::deserialize(&mut reader)
-}
-
-/// A result as it goes on the wire, but for `text`, which the tool fills in if it is missing.
+/// A result as it goes on the wire. With no `text`, the data is the text too.
 #[derive(Default)]
 pub struct Outcome {
-    pub(crate) data: Option<Value>,
+    /// As JSON.
+    pub(crate) data: Option<String>,
     pub(crate) text: Option<String>,
     pub(crate) content: Vec<Content>,
     pub(crate) meta: Object,
@@ -136,14 +128,14 @@ impl<T: Serialize + JsonSchema> IntoReply<Data> for T {
 
 impl<T: Serialize + JsonSchema> IntoReply<Data> for Reply<T> {
     fn output() -> Output {
-        schema::of_output::<T>()
+        Output { may_have_text: true, ..schema::of_output::<T>() }
     }
 
     fn into_outcome(self) -> Result<Outcome, ToolError> {
         let not_json = |error| ToolError::new(format!("The tool's result is not JSON: {error}."));
         let meta = self.meta.into_iter().map(|(key, value)| Ok((key, value.map_err(not_json)?)));
         Ok(Outcome {
-            data: Some(exact_value(&self.data).map_err(not_json)?),
+            data: Some(exact::to_string(&self.data).map_err(not_json)?),
             text: self.text,
             content: self.content,
             meta: meta.collect::<Result<_, ToolError>>()?,

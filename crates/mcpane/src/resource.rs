@@ -2,16 +2,18 @@
 
 use std::fmt;
 use std::pin::pin;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use mcpane_protocol::URI_SCHEME;
 use serde_json::{Value, json};
 
-use crate::auth::Access;
-use crate::handler::{self, Erased, Needs, Request, States};
-use crate::schema::Validator;
+use crate::completion::{Completers, IntoStrings, Lister};
+use crate::context::States;
+use crate::handler::{self, Erased, Needs, Request};
+use crate::schema::{self, Validator};
 use crate::template::Template;
-use crate::{Call, Handler, Limits, ToolError};
+use crate::{Call, Handler, ToolError};
 
 /// Text or bytes at a fixed URI, or at every URI that fits a template.
 ///
@@ -34,7 +36,9 @@ use crate::{Call, Handler, Limits, ToolError};
 pub struct Resource {
     pub(crate) uri: String,
     listed: Value,
-    needs: Needs,
+    pub(crate) needs: Needs,
+    pub(crate) completers: Completers,
+    pub(crate) lister: Option<Lister>,
     parsed: Result<(Template, Validator), String>,
     handler: Erased<Option<Contents>>,
 }
@@ -97,11 +101,13 @@ impl Resource {
         H::Output: IntoContents + 'static,
     {
         let (uri, needs) = (uri.into(), H::needs());
-        let validator = Validator::new(needs.arguments.first().unwrap_or(&Value::Bool(true)));
+        let validator = Validator::new(needs.schema());
         Self {
             parsed: Template::parse(&uri).and_then(|template| Ok((template, validator?))),
             listed: json!({"name": uri}),
             handler: handler::erase(handler, IntoContents::into_contents),
+            completers: Completers::default(),
+            lister: None,
             uri,
             needs,
         }
@@ -137,16 +143,45 @@ impl Resource {
         self
     }
 
+    /// Refuses it to a caller whose token lacks `scope`, as for a [tool](crate::Tool::scope). Such a
+    /// caller gets no [list](Self::list), suggestions or changes of it either.
+    pub fn scope(mut self, scope: impl Into<String>) -> Self {
+        self.needs.access.require(scope.into());
+        self
+    }
+
+    /// Suggests values for `variable`, as for a [prompt](crate::Prompt::complete).
+    pub fn complete<P: 'static>(
+        mut self,
+        variable: impl Into<String>,
+        handler: impl Handler<P, Output: IntoStrings + 'static>,
+    ) -> Self {
+        self.completers.0.push((variable.into(), Lister::new(handler)));
+        self
+    }
+
+    /// Puts the URIs that `handler` gives, which fit this template, in the list of resources.
+    pub fn list<P: 'static>(
+        mut self,
+        handler: impl Handler<P, Output: IntoStrings + 'static>,
+    ) -> Self {
+        self.lister = Some(Lister::new(handler));
+        self
+    }
+
     pub(crate) fn is_template(&self) -> bool {
         self.uri.contains('{')
     }
 
-    pub(crate) fn access(&self) -> &Access {
-        &self.needs.access
-    }
-
     pub(crate) fn problems(&self, states: &States, has_auth: bool) -> Vec<String> {
         let mut problems = self.needs.problems(states, has_auth);
+        let variables = self.parsed.iter().flat_map(|(template, _)| &template.variables);
+        problems.extend(self.completers.problems(
+            &variables.map(String::as_str).collect::<Vec<_>>(),
+            states,
+            has_auth,
+        ));
+        problems.extend(self.lister.iter().flat_map(|own| own.needs.problems(states, has_auth)));
         if self.uri.starts_with(URI_SCHEME) {
             problems
                 .push("`ui://` is for views; choose another scheme, or use `Tool::view`".into());
@@ -179,20 +214,32 @@ impl Resource {
         listing
     }
 
+    /// Its entries in the list of resources. One that the caller may not see has none.
+    pub(crate) async fn entries(
+        &self,
+        call: &Call,
+        limit: Duration,
+    ) -> Result<Vec<Value>, ToolError> {
+        let Some(lister) = &self.lister else {
+            return Ok(Vec::from_iter((!self.is_template()).then(|| self.listing())));
+        };
+        if [&self.needs, &lister.needs].iter().any(|own| own.access.check(call.caller()).is_err()) {
+            return Ok(Vec::new());
+        }
+        let entry = |uri: String| {
+            let mut entry = self.listed.clone();
+            (entry["name"], entry["uri"]) = (uri.as_str().into(), uri.into());
+            entry
+        };
+        Ok(lister.run(&self.uri, json!({}), call, limit).await?.into_iter().map(entry).collect())
+    }
+
     /// The handler's arguments, if `uri` is one of this resource's.
     pub(crate) fn arguments(&self, uri: &str) -> Option<Value> {
         let (template, _) = self.parsed.as_ref().ok()?;
-        let schema = self.needs.arguments.first().unwrap_or(&Value::Null);
-        let typed = template.capture(uri)?.into_iter().map(|(name, text)| {
-            let kind = &schema["properties"][name]["type"];
-            let is_scalar = matches!(
-                kind.get(0).unwrap_or(kind).as_str(),
-                Some("integer" | "number" | "boolean")
-            );
-            let parsed = is_scalar.then(|| text.parse::<Value>().ok()).flatten();
-            (name, parsed.unwrap_or_else(|| text.into()))
-        });
-        Some(typed.collect())
+        let texts =
+            template.capture(uri)?.into_iter().map(|(name, text)| (name.into(), text.into()));
+        Some(schema::from_texts(texts, self.needs.schema()))
     }
 
     /// One item of a read's `contents`.
@@ -200,18 +247,13 @@ impl Resource {
         &self,
         uri: &str,
         arguments: Value,
-        call: Call,
-        states: &States,
-        limits: &Limits,
+        call: &Call,
+        limit: Duration,
     ) -> Result<Option<Value>, ToolError> {
-        self.access().check(call.caller()).map_err(ToolError::new)?;
-        let faults = self.parsed.as_ref().map_err(ToolError::new)?.1.faults(&arguments);
-        if !faults.is_empty() {
-            return Err(ToolError::fields(faults));
-        }
-        let cancellation = call.cancellation.clone();
-        let reading = pin!((self.handler)(Request::new(arguments, call, states)));
-        let reading = handler::supervise(&self.uri, limits.call_timeout, cancellation, reading);
+        self.needs.access.check(call.caller()).map_err(ToolError::new)?;
+        self.parsed.as_ref().map_err(ToolError::new)?.1.check_all(&arguments)?;
+        let reading = pin!((self.handler)(Request::new(arguments, call.clone())));
+        let reading = handler::supervise(&self.uri, limit, call, reading);
         Ok(reading.await?.map(|contents| {
             let (key, body, default) = match contents {
                 Contents::Text(text) => ("text", text, "text/plain"),

@@ -17,13 +17,18 @@ struct Request {
 
 #[derive(Deserialize)]
 struct Params {
+    name: Option<String>,
     uri: Option<String>,
     arguments: Option<mcpane_bench::Query>,
 }
 
 async fn answer(body: Bytes) -> impl IntoResponse {
     let Request { id, params } = serde_json::from_slice(&body).expect("the benchmark's request");
-    let reply = match params.arguments.map(|query| json!(mcpane_bench::now(query))) {
+    let run = |query| match params.name.as_deref() {
+        Some("get-orders") => json!(mcpane_bench::orders(query)),
+        _ => json!(mcpane_bench::now(query)),
+    };
+    let reply = match params.arguments.map(run) {
         Some(now) => {
             let content = json!([{"type": "text", "text": now.to_string()}]);
             let result = format!(r#"{{"content":{content},"structuredContent":{now}}}"#);

@@ -79,10 +79,6 @@ export declare class App<Input = T.Fields, Output = T.Fields, Server extends T.T
     openLink(params: {
         url: string;
     }, options?: T.RequestOptions): Promise<T.Outcome>;
-    /** The older name of `openLink`. */
-    sendOpenLink: (params: {
-        url: string;
-    }, options?: T.RequestOptions) => Promise<T.Outcome>;
     downloadFile(params: {
         contents: T.ResourceBlock[];
     }, options?: T.RequestOptions): Promise<T.Outcome>;

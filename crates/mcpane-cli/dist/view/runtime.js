@@ -264,6 +264,8 @@ var Tools = class {
 
 // web/view/app.ts
 var UI = "ui/notifications/";
+var FROM_VIEW = { "mcpane/view": true };
+var APP_ONLY = `"Only this app's view may call`;
 var EVENTS = [
   "toolinput",
   "toolinputpartial",
@@ -363,8 +365,15 @@ var App = class {
   /** A tool that fails resolves, with `isError`. A call that the host refuses rejects. */
   async callServerTool(params, options) {
     if (!params?.name) throw new TypeError("callServerTool takes { name, arguments }.");
-    return this.#request("tools/call", params, { onprogress() {
-    }, ...options });
+    const call = (marked) => this.#request(
+      "tools/call",
+      { ...params, ...marked },
+      { onprogress() {
+      }, ...options }
+    );
+    const result = await call({ _meta: { ...params._meta, ...FROM_VIEW } });
+    const isRefused = result.isError && JSON.stringify(result.content)?.includes(APP_ONLY);
+    return isRefused ? call({ arguments: { ...params.arguments, ...FROM_VIEW } }) : result;
   }
   /**
    * Calls a tool and makes its outcome the snapshot's, as if the host had sent it. The last result
@@ -400,8 +409,6 @@ var App = class {
   openLink(params, options) {
     return this.#request("ui/open-link", params, options);
   }
-  /** The older name of `openLink`. */
-  sendOpenLink = this.openLink;
   downloadFile(params, options) {
     return this.#request("ui/download-file", params, options);
   }

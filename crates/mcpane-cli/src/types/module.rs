@@ -27,7 +27,11 @@ pub fn typescript(tools: &[Tool]) -> String {
                 |key: &str| schema.get(key).is_some_and(|said| *said != serde_json::json!({}));
             !says("properties") && !schema::SHAPING.into_iter().any(|key| schema.get(key).is_some())
         };
-        let arguments = tool.input_schema();
+        // An mcpane server lists a union as a plain object for models' sake, and the union beside it.
+        let arguments = tool.json()["_meta"]
+            .get("mcpane/inputSchema")
+            .cloned()
+            .unwrap_or_else(|| tool.input_schema());
         match bare(&arguments) {
             true => module.declare(&input, &arguments, NO_FIELDS),
             false => module.add(&input, &arguments),

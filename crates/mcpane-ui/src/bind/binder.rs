@@ -17,6 +17,7 @@ pub struct Signature<'a> {
     pub read_only: bool,
     pub destructive: bool,
     pub visible_to_app: bool,
+    pub visible_to_model: bool,
 }
 
 impl Signature<'_> {
@@ -44,6 +45,8 @@ pub(crate) struct Binder<'a> {
     /// The screens under this one.
     pub(crate) below: Vec<Screen<'a>>,
     pub(crate) problems: Vec<String>,
+    /// The names that calls gave, and that no tool has.
+    pub(crate) unknown_tools: Vec<String>,
     pub(crate) scripts: Vec<String>,
     /// The pages that calls open.
     pub(crate) pages: Vec<layout::Page>,
@@ -66,6 +69,7 @@ impl<'a> Binder<'a> {
             screen: Screen::new(tool),
             below: Vec::new(),
             problems: Vec::new(),
+            unknown_tools: Vec::new(),
             scripts: Vec::new(),
             pages: Vec::new(),
             repeatable: BTreeSet::new(),

@@ -100,6 +100,7 @@ impl Call {
             Some(_) => binder
                 .problem(who, format!("views may not call `{name}`; remove its `.model_only()`")),
             None => {
+                binder.unknown_tools.push(name.clone());
                 let tools = binder.tools.iter().filter(|tool| tool.visible_to_app);
                 let tools = listing(tools.map(|tool| tool.name));
                 binder.problem(who, format!("there is no tool `{name}`; the tools are: {tools}"));
@@ -257,7 +258,7 @@ impl Call {
             let what = "`ui::Rows` of the same rows, alone or under the same name";
             binder.problem(who, format!("`{name}` must return {what}"));
         }
-        Some(Source { call, keys: keys? })
+        Some(Source { call, keys: keys?, is_for_model: tool.visible_to_model })
     }
 
     /// Binds a query whose result replaces fields of the page's, among them all of `needed`.

@@ -396,6 +396,9 @@ pub struct Source {
     pub call: Call,
     /// Where the `Rows` are in its result.
     pub keys: Vec<String>,
+    /// Whether the text may send the model to it.
+    #[serde(skip)]
+    pub is_for_model: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -3,6 +3,8 @@
 mod list;
 mod words;
 
+use std::cell::Cell;
+
 use serde_json::Value;
 
 use crate::layout::{
@@ -11,45 +13,66 @@ use crate::layout::{
 };
 use crate::value::{self, dig, is_filled, same, sort_keys};
 use list::List;
-use words::{clip, escape, format};
+use words::escape;
 
 /// The text stands beside the structured content, so its length is paid for on every call.
 const MAX_BYTES: usize = 8000;
 const MAX_ROWS: usize = 20;
 const MAX_BLOCK_CHARS: usize = 2000;
-const WHERE: &str = "the structured content has";
+const MAX_CELL_CHARS: usize = 120;
+/// Lists in lists multiply, so even the whole text has an end.
+const MAX_WHOLE_BYTES: usize = 32 << 20;
 
-/// `page` with `data` in at most 8,000 bytes.
-pub(crate) fn markdown(page: &Page, data: &Value) -> String {
+fn write(page: &Page, data: &Value, limit: usize, room: usize) -> (String, bool) {
+    let mut writer = Writer {
+        page,
+        blocks: Vec::new(),
+        bytes: 0,
+        room,
+        scopes: vec![data],
+        limit,
+        is_cut: Cell::new(false),
+    };
+    writer.page();
+    (writer.blocks.join("\n\n"), writer.is_cut.get())
+}
+
+fn within(mut text: String, room: usize) -> String {
+    const NOTE: &str = "\n\n(The rest is left out.)";
+    if text.len() > room {
+        text.truncate(text.floor_char_boundary(room - NOTE.len()));
+        text += NOTE;
+    }
+    text
+}
+
+/// `page` with `data` in at most 8,000 bytes, and whether that leaves some of the data out.
+pub(crate) fn short(page: &Page, data: &Value) -> (String, bool) {
     let mut limit = MAX_ROWS;
     loop {
-        let mut writer = Writer { page, blocks: Vec::new(), bytes: 0, scopes: vec![data], limit };
-        writer.page();
-        let mut text = writer.blocks.join("\n\n");
-        if text.len() <= MAX_BYTES {
-            return text;
-        }
-        if limit == 1 {
-            let note = format!("\n\n(The rest is left out; {WHERE} it.)");
-            text.truncate(text.floor_char_boundary(MAX_BYTES - note.len()));
-            return text + &note;
+        let (text, is_cut) = write(page, data, limit, MAX_BYTES);
+        if text.len() <= MAX_BYTES || limit == 1 {
+            let is_cut = is_cut || text.len() > MAX_BYTES;
+            return (within(text, MAX_BYTES), is_cut);
         }
         // Every list gets shorter, so that a long one does not crowd out those after it.
         limit /= 2;
     }
 }
 
+pub(crate) fn whole(page: &Page, data: &Value) -> String {
+    within(write(page, data, usize::MAX, MAX_WHOLE_BYTES).0, MAX_WHOLE_BYTES)
+}
+
 struct Writer<'a> {
     page: &'a Page,
     blocks: Vec<String>,
     bytes: usize,
+    room: usize,
     scopes: Vec<&'a Value>,
     /// The most rows, items or lines of one list.
     limit: usize,
-}
-
-fn cell(row: &Value, column: &Column) -> String {
-    format(dig(row, &column.keys), &column.format)
+    is_cut: Cell<bool>,
 }
 
 impl<'a> Writer<'a> {
@@ -76,15 +99,36 @@ impl<'a> Writer<'a> {
             Piece::Text(text) => text.clone(),
             Piece::Field { path, format: how } => match self.get(path) {
                 Value::Null => String::new(),
-                Value::String(text) => escape(&clip(text, self.block_chars())),
-                value => format(value, how),
+                Value::String(text) => escape(&self.clip(text, self.block_chars())),
+                value => self.format(value, how),
             },
         };
         template.into().into_iter().flatten().map(piece).collect()
     }
 
     fn block_chars(&self) -> usize {
-        (MAX_BLOCK_CHARS * self.limit / MAX_ROWS).max(200)
+        (MAX_BLOCK_CHARS / MAX_ROWS).saturating_mul(self.limit).max(200)
+    }
+
+    fn clip(&self, text: &str, chars: usize) -> String {
+        let chars = if self.limit == usize::MAX { usize::MAX } else { chars };
+        if text.len() > chars && text.chars().nth(chars).is_some() {
+            self.is_cut.set(true);
+        }
+        words::clip(text, chars)
+    }
+
+    fn format(&self, value: &Value, format: &Format) -> String {
+        let text = words::format(value, format);
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b" .,:%".contains(&byte);
+        match text.len() <= MAX_CELL_CHARS && !text.starts_with(' ') && text.bytes().all(is_plain) {
+            true => text,
+            false => escape(&self.clip(&text, MAX_CELL_CHARS)),
+        }
+    }
+
+    fn cell(&self, row: &Value, column: &Column) -> String {
+        self.format(dig(row, &column.keys), &column.format)
     }
 
     fn title<'t>(&mut self, template: impl Into<Option<&'t Template>>) {
@@ -97,9 +141,13 @@ impl<'a> Writer<'a> {
     fn left_out(&mut self, list: &List, noun: &str, source: Option<&Source>) {
         let (count, total) = (list.items.len().min(self.limit), list.total());
         let (first, last) = (list.offset() + 1, list.offset() + count);
+        let source = source.filter(|source| source.is_for_model);
+        if count < list.items.len() && (source.is_none() || list.is_whole()) {
+            self.is_cut.set(true);
+        }
         if list.is_whole() || list.goes_on {
             if total > count {
-                self.push(format!("({} of {total} {noun} left out; {WHERE} them.)", total - count));
+                self.push(format!("({} of {total} {noun} left out.)", total - count));
             }
             if list.goes_on {
                 self.push(format!("(The server has more {noun} than this result.)"));
@@ -130,7 +178,7 @@ impl<'a> Writer<'a> {
 
     fn node(&mut self, node: &'a Node) {
         // Lists in lists multiply, and a text that is already too long will be written again.
-        if self.bytes > MAX_BYTES {
+        if self.bytes > self.room {
             return;
         }
         match &node.component {
@@ -150,10 +198,10 @@ impl<'a> Writer<'a> {
             Component::Words(words) if words.kind == WordsKind::Heading => self.title(&words.text),
             Component::Words(words) => self.push(self.fill(&words.text)),
             Component::Markdown(own) => {
-                self.push(clip(self.text_at(&own.path), self.block_chars()))
+                self.push(self.clip(self.text_at(&own.path), self.block_chars()))
             }
             Component::Code(code) => {
-                let text = clip(self.text_at(&code.path).trim_end(), self.block_chars());
+                let text = self.clip(self.text_at(&code.path).trim_end(), self.block_chars());
                 if !text.is_empty() {
                     self.push(words::fence(code.language.as_deref().unwrap_or_default(), &text));
                 }
@@ -163,13 +211,13 @@ impl<'a> Writer<'a> {
             }
             Component::Badge(badge) => match self.get(&badge.path) {
                 Value::Null => {}
-                value => self.fact(&escape(&badge.label), format(value, &badge.format)),
+                value => self.fact(&escape(&badge.label), self.format(value, &badge.format)),
             },
             Component::Metric(metric) => self.metric(metric),
             Component::Progress(bar) => {
                 let figures = [Some(&bar.path), bar.total.as_ref()].into_iter().flatten();
                 let figures: Vec<_> =
-                    figures.map(|path| format(self.get(path), &bar.format)).collect();
+                    figures.map(|path| self.format(self.get(path), &bar.format)).collect();
                 self.fact(&self.fill(&bar.label), figures.join(" of "));
             }
             Component::Details(details) => {
@@ -177,7 +225,7 @@ impl<'a> Writer<'a> {
                 let found =
                     if details.open { list::keys_of(std::slice::from_ref(object)) } else { vec![] };
                 for column in list::merge(found, &details.columns) {
-                    self.fact(&escape(&column.label), cell(object, &column));
+                    self.fact(&escape(&column.label), self.cell(object, &column));
                 }
             }
             Component::Table(table) => self.table(table),
@@ -228,12 +276,15 @@ impl<'a> Writer<'a> {
     fn metric(&mut self, metric: &Metric) {
         let percent = Format { style: Some(Style::Percent), ..Format::default() };
         let trend = metric.trend.as_ref().map(|path| self.get(path)).filter(|own| !own.is_null());
-        let trend = trend.map(|change| format(change, &percent));
+        let trend = trend.map(|change| self.format(change, &percent));
         let trend = trend.map(|text| if text.starts_with('-') { text } else { format!("+{text}") });
         let note = Some(self.fill(&metric.note)).filter(|note| !note.is_empty());
         let aside = trend.into_iter().chain(note).collect::<Vec<_>>().join(" ");
         let aside = if aside.is_empty() { aside } else { format!(" ({aside})") };
-        self.fact(&escape(&metric.label), format(self.get(&metric.path), &metric.format) + &aside);
+        self.fact(
+            &escape(&metric.label),
+            self.format(self.get(&metric.path), &metric.format) + &aside,
+        );
     }
 
     fn each(&mut self, each: &'a Each) {
@@ -252,7 +303,8 @@ impl<'a> Writer<'a> {
     fn log(&mut self, log: &Log) {
         let list = self.list(&log.path);
         let last = list.items[list.items.len().saturating_sub(self.limit)..].iter();
-        let last: Vec<_> = last.map(|line| clip(line.as_str().unwrap_or_default(), 200)).collect();
+        let last: Vec<_> =
+            last.map(|line| self.clip(line.as_str().unwrap_or_default(), 200)).collect();
         self.title(&log.title);
         self.left_out(&list, "lines, the earliest,", None);
         self.push(words::fence("", &last.join("\n")));
@@ -299,12 +351,15 @@ impl<'a> Writer<'a> {
             return self.push(if_empty.unwrap_or("No rows."));
         }
         let line = |cell: &dyn Fn(&Column) -> String| {
-            let cells: Vec<_> = columns.iter().map(|column| cell(column)).collect();
-            format!("| {} |", cells.join(" | "))
+            let mut line = String::with_capacity(24 * columns.len());
+            for column in columns {
+                line.extend(["| ", &cell(column), " "]);
+            }
+            line + "|"
         };
         let head = line(&|column| escape(&column.label));
         let rule = line(&|column| if column.holds.is_numeric() { "--:" } else { "---" }.into());
-        let body = rows.iter().take(self.limit).map(|row| line(&|column| cell(row, column)));
+        let body = rows.iter().take(self.limit).map(|row| line(&|column| self.cell(row, column)));
         self.push([head, rule].into_iter().chain(body).collect::<Vec<_>>().join("\n"));
     }
 }

@@ -5,11 +5,9 @@ use serde_json::Value;
 use crate::layout::{Format, Style};
 use crate::value::{Decimal, stored};
 
-const MAX_CELL_CHARS: usize = 120;
-
 /// `text` on one line, with nothing that Markdown would read as markup.
 pub(super) fn escape(text: &str) -> String {
-    let mut escaped = String::new();
+    let mut escaped = String::with_capacity(text.len());
     let mut letters = text.trim_start().chars().peekable();
     let mut before = None;
     while let Some(letter) = letters.next() {
@@ -46,7 +44,22 @@ pub(super) fn fence(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{text}\n{fence}")
 }
 
+/// Not yet escaped.
 pub(super) fn format(value: &Value, format: &Format) -> String {
+    if let (
+        Some(number),
+        Format {
+            currency: None,
+            unit: None,
+            digits: None,
+            shift: None,
+            style: None | Some(Style::Plain | Style::Number),
+            ..
+        },
+    ) = (value.as_i64(), format)
+    {
+        return number.to_string();
+    }
     let is_number = value.is_number() || !matches!(format.style, None | Some(Style::Plain));
     let number = match value {
         Value::Null => return "–".into(),
@@ -54,7 +67,7 @@ pub(super) fn format(value: &Value, format: &Format) -> String {
         Value::String(text) if text.is_empty() => return "\"\"".into(),
         _ => is_number.then(|| Decimal::figure(value, format)).flatten(),
     };
-    let Some(number) = number else { return escape(&clip(&stored(value), MAX_CELL_CHARS)) };
+    let Some(number) = number else { return stored(value).into() };
     let write = |number: &Decimal, usual: u8| {
         number.written("", ".", format.digits.unwrap_or(usual).into())
     };
@@ -63,9 +76,9 @@ pub(super) fn format(value: &Value, format: &Format) -> String {
         (Some(Style::Bytes), _) => format!("{number} B"),
         (Some(Style::Currency), Some(code)) => {
             let usual = if value.is_i64() || value.is_u64() { 0 } else { 2 };
-            format!("{} {code}", write(&number, format.shift.unwrap_or(usual)))
+            write(&number, format.shift.unwrap_or(usual)) + " " + code
         }
         _ => write(&number, format.shift.unwrap_or(0)),
     };
-    format.unit.as_ref().map_or(figure.clone(), |unit| format!("{figure} {}", escape(unit)))
+    format.unit.iter().fold(figure, |text, unit| text + " " + unit)
 }

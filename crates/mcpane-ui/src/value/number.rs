@@ -20,9 +20,11 @@ impl Decimal {
     pub fn of(value: &Value) -> Option<Self> {
         match value {
             Value::String(text) => Self::parse(text),
-            // Unlike serde_json, `f64` writes no exponent.
-            Value::Number(number) if number.is_f64() => Self::parse(&number.as_f64()?.to_string()),
-            Value::Number(number) => Self::parse(&number.to_string()),
+            Value::Number(number) => {
+                // serde_json is quicker, but writes an exponent for a very large or small float.
+                Self::parse(&number.to_string())
+                    .or_else(|| Self::parse(&number.as_f64()?.to_string()))
+            }
             _ => None,
         }
     }
@@ -44,7 +46,11 @@ impl Decimal {
     /// The number that `value` stands for under `format`. Adding floats leaves noise in their last
     /// digits, as in 179205.87999999983, which is no part of the figure.
     pub(crate) fn figure(value: &Value, format: &Format) -> Option<Self> {
-        let float = value.as_f64().filter(|float| float.fract() != 0.0);
+        let exact = Self::of(value)?;
+        // Noise makes a number long, and most are short.
+        let float = value.as_f64().filter(|_| {
+            !exact.fraction.is_empty() && exact.whole.len() + exact.fraction.len() > 11
+        });
         let clean = float.and_then(|float| {
             let places = format.digits.or(format.currency.as_ref().map(|_| 2));
             let fixed = places.and_then(|places| format!("{float:.*}", places.into()).parse().ok());
@@ -52,8 +58,11 @@ impl Decimal {
             let near = |digits: usize| format!("{float:.*e}", digits - 1).parse::<f64>().ok();
             fixed.filter(is_near).or_else(|| near(15).filter(|long| near(11) == Some(*long)))
         });
-        let number = clean.map_or_else(|| Self::of(value), |clean| Self::of(&clean.into()))?;
-        Some(number.times_ten_to(-isize::from(format.shift.unwrap_or(0))))
+        let number = clean.and_then(|clean| Self::of(&clean.into())).unwrap_or(exact);
+        Some(match format.shift {
+            Some(places) => number.times_ten_to(-isize::from(places)),
+            None => number,
+        })
     }
 
     pub(crate) fn times_ten_to(&self, power: isize) -> Self {
@@ -88,7 +97,8 @@ impl Decimal {
 
     /// With these separators, and at least `places` decimals.
     pub(crate) fn written(&self, group: &str, point: &str, places: usize) -> String {
-        let mut text = String::from(if self.negative { "-" } else { "" });
+        let mut text = String::with_capacity(32);
+        text.extend(self.negative.then_some('-'));
         for (index, digit) in self.whole.char_indices() {
             if index > 0 && (self.whole.len() - index).is_multiple_of(3) {
                 text += group;

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::shop::with_signature;
 
 fn text(page: &ui::Page, data: &Value) -> String {
-    with_signature(|tool| ui::__private::View::new(page, tool, &[], &[]).text(data))
+    with_signature(|tool| ui::__private::View::new(page, tool, &[], &[]).text(data).0)
 }
 
 fn shop(name: &str, count: usize) -> Value {
@@ -26,7 +26,7 @@ fn the_text_follows_the_layout() {
         .child(ui::form("refund"));
     let expected = "# Sales of lamps\n\n- Total: 1234.50 EUR\n\n## Orders\n\n\
         | ID | Price |\n| --: | --: |\n| 1 | 1.5 |\n| 0 | 0 |\n\n\
-        (A form is left out; it needs a host that shows views.)";
+        (A form is left out.) it needs a host that shows views.)";
     assert_eq!(text(&page, &shop("lamps", 2)), expected);
     assert!(text(&page, &shop("lamps", 0)).contains("Nothing sold.\n\n## Orders\n\nNo rows."));
 }
@@ -37,10 +37,10 @@ fn a_long_list_says_how_much_is_left_out_and_spares_what_follows() {
         .child(ui::table("orders"))
         .child(ui::log("lines"))
         .child(ui::metric("total"));
-    assert!(text(&page, &shop("lamp", 500)).contains("(480 of 500 rows left out;"));
+    assert!(text(&page, &shop("lamp", 500)).contains("(480 of 500 rows left out.)"));
     let wordy = text(&page, &shop(&"é".repeat(900), 500));
     assert!(
-        wordy.contains("(490 of 500 rows left out;") && wordy.contains("(780 more characters)"),
+        wordy.contains("(490 of 500 rows left out.)") && wordy.contains("(780 more characters)"),
         "{wordy}"
     );
     assert!(wordy.ends_with("- Total: 1234.5"));

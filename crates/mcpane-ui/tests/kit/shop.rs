@@ -72,5 +72,6 @@ pub fn with_signature<T>(run: impl FnOnce(Signature) -> T) -> T {
         read_only: true,
         destructive: false,
         visible_to_app: true,
+        visible_to_model: true,
     })
 }

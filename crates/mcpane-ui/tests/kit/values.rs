@@ -13,10 +13,11 @@ fn text(node: Option<ui::Node>, item: Value, data: Value) -> String {
         read_only: true,
         destructive: false,
         visible_to_app: true,
+        visible_to_model: true,
     };
     let page = node.into_iter().fold(ui::page("T"), ui::Page::child);
     let view = View::new(&page, tool, &[], &[tool]);
-    let text = view.text(&data);
+    let text = view.text(&data).0;
     view.html("").unwrap();
     text
 }

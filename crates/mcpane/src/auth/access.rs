@@ -16,6 +16,11 @@ pub(crate) enum Denial<'a> {
 }
 
 impl Access {
+    pub(crate) fn require(&mut self, scope: String) {
+        self.needs_caller = true;
+        self.scopes.push(scope);
+    }
+
     pub(crate) fn check(&self, caller: Option<&Caller>) -> Result<(), Denial<'_>> {
         let Some(caller) = caller else {
             return if self.needs_caller { Err(Denial::SignIn) } else { Ok(()) };

@@ -57,7 +57,14 @@ impl Caller {
 
     /// Whether the token grants `scope`.
     pub fn has_scope(&self, scope: &str) -> bool {
-        self.0.scopes.as_ref().is_none_or(|all| all.iter().any(|own| own == scope))
+        // Entra is asked for `api://ID/read`, and writes `read` in a string named `scp`. The token's
+        // audience has been checked, so those are this server's scopes.
+        let is_entra = scope.contains("://") && self.claim("scp").is_some_and(Value::is_string);
+        let short = scope.rsplit('/').next().filter(|_| is_entra);
+        self.0
+            .scopes
+            .as_ref()
+            .is_none_or(|all| all.iter().any(|own| own == scope || Some(own.as_str()) == short))
     }
 
     /// One of the token's claims, such as `email`.

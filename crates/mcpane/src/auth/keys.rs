@@ -20,6 +20,8 @@ const FRESH: Duration = Duration::from_secs(5 * 60);
 const USABLE: Duration = Duration::from_secs(60 * 60);
 /// Anyone can send a token with a made-up key id, and must not make us flood the issuer.
 const PAUSE: Duration = Duration::from_secs(10);
+/// Common firewalls refuse a request that has none.
+const USER_AGENT: &str = concat!("mcpane/", env!("CARGO_PKG_VERSION"));
 const FETCH_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_DOCUMENT_BYTES: usize = 1 << 20;
 
@@ -74,8 +76,10 @@ impl Keys {
     pub(super) fn new(issuer: &str, jwks_url: Option<&str>) -> Result<Self, String> {
         let issuer_url = secure_url("issuer", issuer)?;
         let jwks_url = jwks_url.map(|url| secure_url("JWKS URL", url)).transpose()?;
-        let mut client =
-            Client::builder().timeout(FETCH_TIMEOUT).redirect(redirect::Policy::none());
+        let mut client = Client::builder()
+            .user_agent(USER_AGENT)
+            .timeout(FETCH_TIMEOUT)
+            .redirect(redirect::Policy::none());
         if jwks_url.as_ref().unwrap_or(&issuer_url).host_str().is_some_and(is_loopback) {
             client = client.no_proxy();
         }

@@ -29,10 +29,11 @@ pub(super) struct Capacity {
 }
 
 /// One request's room. It is held until the handler ends, which may be after the client has gone.
-pub(crate) struct Room {
-    _request: OwnedSemaphorePermit,
+#[derive(Clone)]
+pub(super) struct Room {
+    _request: Arc<OwnedSemaphorePermit>,
     /// A task keeps this part, since it keeps the arguments.
-    pub(crate) memory: Option<Arc<OwnedSemaphorePermit>>,
+    pub(super) memory: Option<Arc<OwnedSemaphorePermit>>,
 }
 
 impl Capacity {
@@ -66,7 +67,7 @@ impl Capacity {
         let request = self.requests.clone().try_acquire_owned().map_err(|_| {
             Refusal::busy(&format!("The server is at its limit of {} requests.", self.max_requests))
         })?;
-        Ok((bytes, Room { _request: request, memory: memory.map(Arc::new) }))
+        Ok((bytes, Room { _request: Arc::new(request), memory: memory.map(Arc::new) }))
     }
 
     /// Completes when no handler is running.
@@ -83,6 +84,7 @@ impl Capacity {
         if body.size_hint().lower() > self.max_bytes as u64 {
             return Err(too_large(self.max_bytes, "bytes"));
         }
+        let expected = body.size_hint().exact();
         let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
         while let Some(chunk) = chunks.next().await {
             let chunk = chunk.map_err(|error| {
@@ -94,6 +96,10 @@ impl Capacity {
             }
             if length > SMALL_BYTES {
                 self.reserve(chunk.len(), memory)?;
+            }
+            // Nearly every body comes in one piece, which need not be copied.
+            if bytes.is_empty() && expected == Some(chunk.len() as u64) {
+                return Ok(chunk);
             }
             bytes.extend_from_slice(&chunk);
         }

@@ -1,64 +1,45 @@
-//! One MCP endpoint. Every request passes the same checks in the same order, and only then goes to
-//! the direct path or to rmcp.
+//! One MCP endpoint. Every request passes the same checks in the same order.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use axum::body::Body;
 use axum::extract::Request;
-use axum::http::{Method as Verb, header};
+use axum::http::{HeaderMap, Method as Verb, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
-use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
+use futures_util::future::ready;
+use mcpane_protocol::RpcError;
+use serde_json::Value;
 use tracing::{Instrument, Span, field};
 
 use super::bearer::Bearer;
-use super::capacity::{Capacity, Room};
-use super::guard::{self, Guard};
-use super::message::{Message, Method};
+use super::capacity::Capacity;
+use super::exchange::{self, Admitted};
+use super::guard::{self, Guard, MCP_SESSION, MCP_VERSION, text};
 use super::refusal::Refusal;
-use super::{direct, events, mirror};
-use crate::adapter::Adapter;
+use super::{events, mirror};
+use crate::backplane::unavailable;
+use crate::client::{Client, UNSTATED, known_version};
+use crate::dispatch::address_of_cancellation;
+use crate::rpc::{self, Incoming, Written};
 use crate::server::Server;
-use crate::{Caller, Result};
-
-/// What the checks give a request. It reaches the adapter as one of the request's extensions.
-#[derive(Clone)]
-pub(crate) struct Admitted {
-    pub(crate) caller: Option<Caller>,
-    pub(crate) room: Arc<Room>,
-}
 
 pub(super) struct Endpoint {
-    server: Server,
-    guard: Guard,
-    bearer: Option<Bearer>,
-    capacity: Arc<Capacity>,
-    keep_alive: Duration,
-    rmcp: StreamableHttpService<Adapter, NeverSessionManager>,
+    pub(super) server: Server,
+    pub(super) guard: Guard,
+    pub(super) bearer: Option<Bearer>,
+    pub(super) capacity: Arc<Capacity>,
+}
+
+/// What the headers say of the client. A session that is not ours, or not readable, says nothing.
+fn known_client(headers: &HeaderMap) -> Result<Client, &str> {
+    let mut client = text(headers, &MCP_SESSION).and_then(Client::of_session).unwrap_or_default();
+    if let Some(version) = text(headers, &MCP_VERSION) {
+        client.version = known_version(version).ok_or(version)?;
+    }
+    Ok(client)
 }
 
 impl Endpoint {
-    pub(super) fn new(
-        server: Server,
-        guard: Guard,
-        bearer: Option<Bearer>,
-        capacity: Arc<Capacity>,
-    ) -> Result<Self> {
-        // With no sessions, a restart or another replica changes nothing for a client. A reply is JSON
-        // unless the tool reports progress first, or is slow.
-        let config = StreamableHttpServerConfig::default()
-            .with_legacy_session_mode(false)
-            .with_json_response(true)
-            .with_sse_keep_alive(None)
-            .with_max_request_body_bytes(server.limits().body_bytes)
-            .disable_allowed_hosts();
-        let adapter = Adapter::new(server.clone())?;
-        let rmcp = StreamableHttpService::new(move || Ok(adapter.clone()), Arc::default(), config);
-        Ok(Self { keep_alive: server.limits().keep_alive, server, guard, bearer, capacity, rmcp })
-    }
-
     pub(super) async fn serve(self: Arc<Self>, request: Request) -> Response {
         let span = tracing::info_span!("request", subject = field::Empty);
         self.serve_in_span(request, &span).instrument(span.clone()).await
@@ -86,42 +67,118 @@ impl Endpoint {
         if let Some(caller) = &caller {
             span.record("subject", field::debug(caller.subject()));
         }
+        let interval = self.server.limits().keep_alive;
+        if head.method == Verb::GET
+            && self.server.has_changes()
+            && let Some(client) = known_client(&head.headers)
+                .ok()
+                .filter(|own| own.session.is_some() && !own.is_modern())
+        {
+            let stream = exchange::changes(&self.server, client).boxed().await?;
+            return Ok(events::keep_alive(ready(stream).boxed(), interval).await);
+        }
         guard::check_form(&head)?;
         let (body, room) = self.capacity.admit(body).await?;
-        let message = Message::read(&body);
-        if let Some(message) = &message {
-            mirror::check(&head.headers, message)
-                .and_then(|()| self.permit(message, caller.as_ref()))
-                .map_err(|refusal| refusal.answering(&message.id))?;
-        }
-        let (admitted, interval) = (Admitted { caller, room: Arc::new(room) }, self.keep_alive);
-        let direct = message.and_then(|message| {
-            Some((direct::era(&self.server, &head.headers, &message)?, message))
-        });
-        let reply = match direct {
-            Some((era, message)) => {
-                drop(body);
-                direct::answer(self.server.clone(), era, Arc::new(head), message, admitted).boxed()
+        let message = Incoming::read(&body);
+        drop(body);
+        let mut admitted = Admitted { head, client: Client::default(), caller, room };
+        let reply = match message {
+            Incoming::Request(request) => {
+                admitted.client = self.check(&request, &admitted)?;
+                exchange::answer(self.server.clone(), request, admitted, true).boxed()
             }
-            None => {
-                head.extensions.insert(admitted);
-                let request = Request::from_parts(head, Body::from(body));
-                async move { self.rmcp.handle(request).await.map(Body::new) }.boxed()
+            Incoming::Batch(all) => {
+                // All are checked before any runs, so that a refusal can still be a status.
+                let clients = all.iter().map(|message| match message {
+                    Incoming::Request(request) => self.check(request, &admitted),
+                    _ => Ok(Client::default()),
+                });
+                let clients = clients.collect::<Result<Vec<_>, _>>()?;
+                if !known_client(&admitted.head.headers).is_ok_and(|own| own.version <= UNSTATED) {
+                    return Err(Refusal::of(&Value::Null, rpc::no_batches()));
+                }
+                self.answer_batch(all.into_iter().zip(clients).collect(), admitted).boxed()
             }
+            other => return self.accept(other, &admitted.head.headers).boxed().await,
         };
         Ok(events::keep_alive(reply, interval).await)
     }
 
-    /// The server checks again before a handler runs, so no reading of the body gets round this. Only
-    /// here can the answer be a status that makes a client sign in.
-    fn permit(&self, message: &Message, caller: Option<&Caller>) -> Result<(), Refusal> {
-        let Some(bearer) = &self.bearer else { return Ok(()) };
-        let access = match message.method {
-            Method::CallTool => self.server.tool(&message.name).map(|tool| tool.access()),
-            Method::ReadResource => {
-                self.server.resource(&message.name).map(|(own, _)| own.access())
-            }
+    /// The `Mcp-*` headers against the body, the version, then scopes. The server checks scopes again
+    /// before a handler runs, but only here can the answer be a status that makes a client sign in.
+    fn check(
+        &self,
+        request: &rpc::Request,
+        Admitted { head, caller, .. }: &Admitted,
+    ) -> Result<Client, Refusal> {
+        let answering = |refusal: Refusal| refusal.answering(&request.id);
+        mirror::check(&head.headers, request, self.server.mirrored(request)).map_err(answering)?;
+        let known = match known_client(&head.headers) {
+            // A client may send the version that it hopes for with its handshake.
+            _ if request.method == rpc::Method::Initialize => Ok(Client::default()),
+            known => known.map_err(rpc::unsupported),
         };
-        access.map_or(Ok(()), |access| bearer.permit(access, caller))
+        let client = known
+            .and_then(|known| request.client(known))
+            .map_err(|error| Refusal::of(&request.id, error))?;
+        if let Some(bearer) = &self.bearer
+            && let Some(needs) = self.server.needs(request)
+        {
+            bearer.permit(&needs.access, caller.as_ref()).map_err(answering)?;
+        }
+        Ok(client)
+    }
+
+    /// A message that has no response.
+    async fn accept(&self, message: Incoming, headers: &HeaderMap) -> Result<Response, Refusal> {
+        let passed_on = match (message, known_client(headers).ok().and_then(|own| own.session)) {
+            // A client of the older era reads a fault only from a reply that succeeds.
+            (Incoming::Invalid(id, error), _)
+                if error.code == RpcError::INVALID_PARAMS
+                    && known_client(headers).is_ok_and(|own| !own.is_modern()) =>
+            {
+                return Ok(exchange::json(rpc::write(&id, false, Err(error))));
+            }
+            (Incoming::Invalid(id, error), _) => return Err(Refusal::of(&id, error)),
+            (Incoming::Response(id, response), _) => self.server.hand_over(&id, response).await,
+            (Incoming::Cancel(id), Some(session)) => {
+                let address = address_of_cancellation(session, &id);
+                self.server.context().hub.send(address, Value::Null).await.map_err(unavailable)
+            }
+            _ => Ok(()),
+        };
+        passed_on
+            .map(|()| StatusCode::ACCEPTED.into_response())
+            .map_err(|error| Refusal::busy(&error.message))
+    }
+
+    /// One after another, so that a batch takes the room of one request.
+    async fn answer_batch(
+        self: Arc<Self>,
+        all: Vec<(Incoming, Client)>,
+        admitted: Admitted,
+    ) -> Response {
+        let mut responses = Vec::new();
+        for (message, client) in all {
+            let Admitted { head, caller, room, .. } = &admitted;
+            let response = match message {
+                Incoming::Request(request) => {
+                    let own = Admitted {
+                        head: head.clone(),
+                        client,
+                        caller: caller.clone(),
+                        room: room.clone(),
+                    };
+                    exchange::answer(self.server.clone(), request, own, false).await
+                }
+                other => self.accept(other, &head.headers).await.into_response(),
+            };
+            let body = axum::body::to_bytes(response.into_body(), usize::MAX).await;
+            responses.extend(body.ok().filter(|own| !own.is_empty()).map(Vec::from));
+        }
+        match rpc::batch(responses) {
+            Some(start) => exchange::json(Written { start, rest: None }),
+            None => StatusCode::ACCEPTED.into_response(),
+        }
     }
 }

@@ -14,7 +14,7 @@ use tokio::time::timeout;
 use crate::deadline;
 
 const EVENT_STREAM: &str = "text/event-stream";
-const COMMENT: Bytes = Bytes::from_static(b":\n\n");
+pub(super) const COMMENT: Bytes = Bytes::from_static(b":\n\n");
 
 /// What `reply` gives, with a comment after each `interval` of silence.
 pub(super) async fn keep_alive(

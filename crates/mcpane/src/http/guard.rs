@@ -13,6 +13,7 @@ use super::refusal::Refusal;
 pub(super) static MCP_VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
 pub(super) static MCP_METHOD: HeaderName = HeaderName::from_static("mcp-method");
 pub(super) static MCP_NAME: HeaderName = HeaderName::from_static("mcp-name");
+pub(super) static MCP_SESSION: HeaderName = HeaderName::from_static("mcp-session-id");
 
 /// A proxy and a server could each believe a different copy of one of these.
 const SINGLE: [&str; 8] = [
@@ -95,21 +96,29 @@ impl Guard {
 
 pub(super) fn check_form(Parts { method, headers, .. }: &Parts) -> Result<(), Refusal> {
     if method != Method::POST {
-        let why = "This is a stateless MCP endpoint. Send a POST.";
+        let why = "This MCP endpoint has nothing to stream or to delete. Send a POST.";
         return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, why));
     }
-    let is = |entry: &str, wanted| {
+    let is = |entry: &str, wanted: &str| {
         entry.split(';').next().is_some_and(|own| own.trim().eq_ignore_ascii_case(wanted))
     };
     if !text(headers, &header::CONTENT_TYPE).is_some_and(|own| is(own, "application/json")) {
         let why = "Send Content-Type: application/json.";
         return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, why));
     }
-    let accepts = |wanted| {
+    let accepts = |wanted: [&str; 3]| {
         let lines = headers.get_all(header::ACCEPT).iter().filter_map(|line| line.to_str().ok());
-        lines.flat_map(|line| line.split(',')).any(|entry| is(entry, wanted))
+        let entries = lines.flat_map(|line| line.split(','));
+        entries
+            .filter(|entry| !entry.trim_end_matches(['0', '.', ' ']).ends_with("q="))
+            .any(|entry| wanted.iter().any(|own| is(entry, own)))
     };
-    if !accepts("application/json") || !accepts("text/event-stream") {
+    let is_plain =
+        headers.get(header::ACCEPT).is_none_or(|own| own == "application/json, text/event-stream");
+    if !(is_plain
+        || accepts(["application/json", "application/*", "*/*"])
+            && accepts(["text/event-stream", "text/*", "*/*"]))
+    {
         let why = "Send Accept: application/json, text/event-stream.";
         return Err(Refusal::new(StatusCode::NOT_ACCEPTABLE, why));
     }
@@ -121,13 +130,13 @@ pub(super) fn share_with(origin: Option<HeaderValue>, reply: &mut HeaderMap) {
     reply.append(header::VARY, const { HeaderValue::from_static("origin") });
     if let Some(origin) = origin {
         reply.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, origin);
-        let exposed = HeaderValue::from_static("www-authenticate, retry-after");
+        let exposed = HeaderValue::from_static("www-authenticate, retry-after, mcp-session-id");
         reply.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, exposed);
     }
 }
 
 pub(super) fn preflight(asked: &HeaderMap) -> Response {
-    // GET and DELETE are let through to their 405, which a client of the older era expects to read.
+    // A client of the older era sends GET and DELETE too, and expects to read their answer.
     let fixed = [
         (header::ACCESS_CONTROL_ALLOW_METHODS, "POST, GET, DELETE"),
         (header::ACCESS_CONTROL_MAX_AGE, "600"),

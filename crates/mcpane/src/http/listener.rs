@@ -51,7 +51,7 @@ struct Connections {
 }
 
 pub(crate) async fn serve(site: Site, listener: TcpListener, stop: impl Future<Output = ()>) {
-    let Site { router, limits, capacity } = site;
+    let Site { router, limits, capacity, hub } = site;
     let is_leaving = Arc::new(AtomicBool::new(false));
     let health = {
         let is_leaving = is_leaving.clone();
@@ -91,6 +91,7 @@ pub(crate) async fn serve(site: Site, listener: TcpListener, stop: impl Future<O
         }
     }
     drop(listener);
+    hub.closing.cancel();
     let finishing = async {
         let _ = timeout(LINGER, async { while open.join_next().await.is_some() {} }).await;
         connections.closing.cancel();

@@ -3,39 +3,72 @@
 
 use std::borrow::Cow;
 
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 use super::guard::{MCP_METHOD, MCP_NAME, MCP_VERSION, text};
-use super::message::{Message, VERSION_KEY};
 use super::refusal::Refusal;
+use crate::client::MODERN;
+use crate::rpc::{HEADER_MISMATCH, Request};
+use crate::tool::Mirrored;
 
-/// The first version of MCP that is stateless, and has these headers.
-pub(super) const MODERN: &str = "2026-07-28";
-const HEADER_MISMATCH: i64 = -32020;
+fn mismatch(header: &str, in_body: Option<&str>) -> Result<(), Refusal> {
+    let why = match in_body {
+        Some(value) => format!("The header {header} must be `{value:.512}`, as in the body."),
+        None => format!("The header {header} must be left out, as its argument is."),
+    };
+    Err(Refusal::new(StatusCode::BAD_REQUEST, why).code(HEADER_MISMATCH))
+}
 
-pub(super) fn check(headers: &HeaderMap, message: &Message) -> Result<(), Refusal> {
+/// `mirrored` are the arguments that the request's tool wants in headers too.
+pub(super) fn check(
+    headers: &HeaderMap,
+    request: &Request,
+    mirrored: &[Mirrored],
+) -> Result<(), Refusal> {
     let compare = |header: &str, sent: Option<&str>, in_body: &str| {
-        if sent == Some(in_body) {
-            return Ok(());
-        }
-        let why = format!("The header {header} must be `{in_body:.512}`, as in the body.");
-        Err(Refusal::new(StatusCode::BAD_REQUEST, why).code(HEADER_MISMATCH))
+        if sent == Some(in_body) { Ok(()) } else { mismatch(header, Some(in_body)) }
     };
     let version = text(headers, &MCP_VERSION);
-    if let Some(in_body) = message.meta.get(VERSION_KEY).and_then(Value::as_str) {
+    if let Some(in_body) = &request.meta.version {
         compare("MCP-Protocol-Version", version, in_body)?;
     }
-    if version.is_some_and(|version| version >= MODERN) {
-        compare("Mcp-Method", text(headers, &MCP_METHOD), message.method.name())?;
-        let name = headers.get(&MCP_NAME).and_then(|name| decode(name.to_str().ok()?));
-        compare("Mcp-Name", name.as_deref(), &message.name)?;
+    if version != Some(MODERN) {
+        return Ok(());
+    }
+    compare("Mcp-Method", text(headers, &MCP_METHOD), request.method.name())?;
+    if let Some(name) = &request.name {
+        compare("Mcp-Name", headers.get(&MCP_NAME).and_then(decode).as_deref(), name)?;
+    }
+    for Mirrored { header, keys } in mirrored {
+        let value = keys.split_first().and_then(|(first, rest)| {
+            rest.iter().try_fold(request.arguments.get(first)?, |own, key| own.get(key))
+        });
+        let in_body = match value {
+            Some(Value::String(text)) => Some(text.clone()),
+            Some(value @ (Value::Number(_) | Value::Bool(_))) => Some(value.to_string()),
+            _ => None,
+        };
+        let sent: Vec<_> = headers.get_all(header).iter().map(decode).collect();
+        // 42 and 42.0 are one number.
+        let whole = |text: &str| {
+            text.strip_suffix(".0")
+                .filter(|_| value.is_some_and(Value::is_number))
+                .unwrap_or(text)
+                .to_owned()
+        };
+        match (&sent[..], &in_body) {
+            ([], None) => {}
+            ([Some(sent)], Some(in_body)) if whole(sent) == whole(in_body) => {}
+            _ => return mismatch(header, in_body.as_deref()),
+        }
     }
     Ok(())
 }
 
-fn decode(value: &str) -> Option<Cow<'_, str>> {
+fn decode(value: &HeaderValue) -> Option<Cow<'_, str>> {
+    let value = value.to_str().ok()?;
     match value.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?=")) {
         Some(coded) => String::from_utf8(BASE64_STANDARD.decode(coded).ok()?).ok().map(Cow::Owned),
         None => Some(value.into()),

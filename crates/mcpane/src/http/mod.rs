@@ -1,17 +1,15 @@
-//! Stateless Streamable HTTP at `/mcp`.
+//! Streamable HTTP at `/mcp`, with nothing that ties a client to one replica.
 
 mod bearer;
 mod capacity;
-mod direct;
 mod endpoint;
 mod events;
+mod exchange;
 mod guard;
 mod listener;
-mod message;
 mod mirror;
 mod refusal;
 mod settings;
-mod wire;
 
 use std::sync::Arc;
 
@@ -20,11 +18,11 @@ use axum::http::Uri;
 use axum::routing::any;
 
 use crate::auth::Verifier;
+use crate::backplane::Hub;
 use crate::server::Server;
 use crate::{App, Error, Limits, Result};
 use bearer::{Bearer, METADATA_PATH};
 use capacity::Capacity;
-pub(crate) use endpoint::Admitted;
 use endpoint::Endpoint;
 pub(crate) use guard::Guard;
 #[cfg(feature = "oauth")]
@@ -39,6 +37,7 @@ pub(crate) struct Site<S = ()> {
     pub(crate) router: Router<S>,
     limits: Limits,
     capacity: Arc<Capacity>,
+    hub: Arc<Hub>,
 }
 
 impl<S: Clone + Send + Sync + 'static> Site<S> {
@@ -59,7 +58,7 @@ impl<S: Clone + Send + Sync + 'static> Site<S> {
             guard.allow_host(url.host().unwrap_or(resource)).map_err(refused)?;
         }
 
-        let limits = server.limits().clone();
+        let (limits, hub) = (server.limits().clone(), server.context().hub.clone());
         let capacity = Arc::new(Capacity::new(&limits));
         let mut router = Router::new();
         for (rest, server) in rests.into_iter().zip(servers) {
@@ -74,13 +73,17 @@ impl<S: Clone + Send + Sync + 'static> Site<S> {
             if let Some(metadata) = bearer.as_ref().and_then(Bearer::metadata) {
                 router = router.route(&format!("{METADATA_PATH}{path}"), metadata);
             }
-            let endpoint =
-                Arc::new(Endpoint::new(server, guard.clone(), bearer, capacity.clone())?);
+            let endpoint = Arc::new(Endpoint {
+                server,
+                guard: guard.clone(),
+                bearer,
+                capacity: capacity.clone(),
+            });
             router = router.route(&path, any(move |request| endpoint.serve(request)));
         }
         #[cfg(feature = "gzip")]
         let router = router.route_layer(compression());
-        Ok(Self { router, limits, capacity })
+        Ok(Self { router, limits, capacity, hub })
     }
 }
 

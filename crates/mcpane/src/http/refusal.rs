@@ -22,6 +22,16 @@ impl Refusal {
         Self(Box::new(Details { status, id: Value::Null, error, challenge: None }))
     }
 
+    /// A fault of the message itself.
+    pub(super) fn of(id: &Value, error: RpcError) -> Self {
+        Self(Box::new(Details {
+            status: StatusCode::BAD_REQUEST,
+            id: id.clone(),
+            error,
+            challenge: None,
+        }))
+    }
+
     pub(super) fn busy(cause: &str) -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, format!("{cause} Try again shortly."))
     }

@@ -1,14 +1,18 @@
 //! JSON Schemas from Rust types.
 
+mod flat;
+mod formats;
+pub(crate) mod listed;
 mod validate;
 pub(crate) mod wide;
 
+use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
 use serde_json::{Value, json};
 
 use crate::ToolError;
+pub(crate) use flat::{choices, form, from_texts};
 pub(crate) use validate::Validator;
 
 /// What a handler returns.
@@ -16,19 +20,24 @@ pub struct Output {
     pub(crate) shape: Shape,
     /// A `Result` whose two sides are both data reaches us as data, such as `{"Err": "No."}`. No trait
     /// can tell it from other data, so its schema does.
-    is_result: bool,
+    pub(crate) is_result: bool,
+    /// Whether it is a `Reply`.
+    pub(crate) may_have_text: bool,
 }
 
 impl Output {
-    pub(crate) fn data(&self, mut value: Value) -> Result<Value, ToolError> {
+    /// The data within `json`.
+    pub(crate) fn data(&self, json: String) -> Result<String, ToolError> {
         if !self.is_result {
-            return Ok(value);
+            return Ok(json);
         }
-        match value.get("Err") {
-            Some(Value::String(text)) => Err(ToolError::new(text)),
-            Some(other) => Err(ToolError::new(other)),
-            None => Ok(value.get_mut("Ok").map(Value::take).unwrap_or_default()),
+        if let Some(data) = json.strip_prefix(r#"{"Ok":"#).and_then(|rest| rest.strip_suffix('}')) {
+            return Ok(data.into());
         }
+        Err(match &mcpane_protocol::exact::read(json.as_bytes())?["Err"] {
+            Value::String(text) => ToolError::new(text),
+            other => ToolError::new(other),
+        })
     }
 }
 
@@ -58,7 +67,8 @@ pub(crate) fn of_output<T: JsonSchema>() -> Output {
     // As a field, a recursive type refers to `$defs` and not to the root, so it can stand anywhere.
     let settings = || SchemaSettings::draft2020_12().for_serialize();
     let mut wrapped = tidy(generate::<Wrapper<T>>(settings()));
-    let is_result = T::schema_id().starts_with("Result<");
+    let sides = wrapped["properties"]["result"]["oneOf"].as_array().into_iter().flatten();
+    let is_result = sides.map(|side| &side["required"]).eq(&[json!(["Ok"]), json!(["Err"])]);
     let schema = if is_result {
         let ok = wrapped["properties"]["result"]["oneOf"][0]["properties"]["Ok"].clone();
         wrapped["properties"]["result"] = ok.clone();
@@ -76,7 +86,7 @@ pub(crate) fn of_output<T: JsonSchema>() -> Output {
         _ if is_open(&schema) => Shape::Any,
         _ => Shape::Wrapped(wrapped),
     };
-    Output { shape, is_result }
+    Output { shape, is_result, may_have_text: false }
 }
 
 /// Whether `schema` admits any JSON.
@@ -89,7 +99,6 @@ fn generate<T: JsonSchema>(settings: SchemaSettings) -> Value {
     settings
         .with(|settings| (settings.inline_subschemas, settings.meta_schema) = (true, None))
         .with_transform(RecursiveTransform(wide::widen))
-        .with_transform(RecursiveTransform(drop_number_format))
         .into_generator()
         .into_root_schema_for::<T>()
         .to_value()
@@ -99,16 +108,11 @@ fn tidy(mut schema: Value) -> Value {
     let Value::Object(rules) = &mut schema else { return schema };
     rules.shift_remove("title");
     let branches = rules.get("oneOf").or(rules.get("anyOf")).and_then(Value::as_array);
-    if branches.is_some_and(|all| all.iter().all(|branch| branch["type"] == "object")) {
-        rules.insert("type".into(), "object".into());
+    // An enum has one type, or a branch for each variant as soon as one has a doc comment.
+    let is_common =
+        |kind: &&str| branches.is_some_and(|all| all.iter().all(|branch| branch["type"] == *kind));
+    if let Some(kind) = ["object", "string"].into_iter().find(is_common) {
+        rules.insert("type".into(), kind.into());
     }
     schema
-}
-
-/// Formats such as `uint32` are not JSON Schema's, and clients warn of each one.
-fn drop_number_format(schema: &mut Schema) {
-    let format = schema.get("format").and_then(Value::as_str).unwrap_or_default();
-    if matches!(format.trim_end_matches(char::is_numeric), "int" | "uint" | "float" | "double") {
-        schema.remove("format");
-    }
 }

@@ -4,8 +4,12 @@
 use std::collections::{HashMap, HashSet};
 
 use mcpane_protocol::Object;
+use mcpane_protocol::exact::MAX_SAFE_INTEGER;
 use regex_lite::Regex;
 use serde_json::Value;
+
+use super::formats;
+use crate::ToolError;
 
 const MAX_FAULTS: usize = 10;
 /// JSON is parsed 128 deep at most, so only a `$ref` that leads to itself gets this far.
@@ -57,6 +61,11 @@ impl Validator {
         let mut faults = self.check(&self.root, value, Path::Root, 0);
         faults.truncate(MAX_FAULTS);
         faults
+    }
+
+    pub(crate) fn check_all(&self, value: &Value) -> Result<(), ToolError> {
+        let faults = self.faults(value);
+        if faults.is_empty() { Ok(()) } else { Err(ToolError::fields(faults)) }
     }
 
     fn prepare(&mut self, schema: &Value) -> Result<(), String> {
@@ -156,6 +165,11 @@ impl Validator {
     fn check_alone(&self, rules: &Object, value: &Value) -> Option<String> {
         rules.iter().find_map(|(keyword, rule)| {
             let (number, limit) = (value.as_f64(), rule.as_f64());
+            // As floats, large integers that differ would be equal.
+            let order = || match (value.as_number()?.as_i128(), rule.as_number()?.as_i128()) {
+                (Some(number), Some(limit)) => Some(number.cmp(&limit)),
+                _ => number?.partial_cmp(&limit?),
+            };
             let size = |unit: &str, count: usize| {
                 let (count, limit, least) = (count as f64, limit?, keyword.starts_with("min"));
                 let side = if least { "least" } else { "most" };
@@ -183,22 +197,29 @@ impl Validator {
                 ("enum", _) if !rule.as_array()?.iter().any(|each| equal(each, value)) => {
                     Some(format!("must be one of {rule}"))
                 }
-                ("minimum", _) if number? < limit? => Some(format!("must be at least {rule}")),
-                ("maximum", _) if number? > limit? => Some(format!("must be at most {rule}")),
-                ("exclusiveMinimum", _) if number? <= limit? => {
+                ("minimum", _) if order()?.is_lt() => Some(format!("must be at least {rule}")),
+                ("maximum", _) if order()?.is_gt() => Some(format!("must be at most {rule}")),
+                ("exclusiveMinimum", _) if order()?.is_le() => {
                     Some(format!("must be above {rule}"))
                 }
-                ("exclusiveMaximum", _) if number? >= limit? => {
+                ("exclusiveMaximum", _) if order()?.is_ge() => {
                     Some(format!("must be below {rule}"))
                 }
                 ("multipleOf", _) => {
                     // 0.3 is a multiple of 0.1, though not in binary.
                     let times = number? / limit?;
-                    ((times - times.round()).abs() > 1e-9)
+                    let rest = value
+                        .as_number()?
+                        .as_i128()
+                        .and_then(|own| own.checked_rem(rule.as_i64()?.into()));
+                    rest.map_or((times - times.round()).abs() > 1e-9, |rest| rest != 0)
                         .then(|| format!("must be a multiple of {rule}"))
                 }
                 ("pattern", Value::String(text)) if !self.matches(rule.as_str()?, text) => {
                     Some(format!("must match the pattern {rule}"))
+                }
+                ("format", Value::String(text)) => {
+                    formats::fault(rule.as_str()?, text).map(|what| format!("must be {what}"))
                 }
                 ("minLength" | "maxLength", Value::String(text)) => {
                     size("character", text.chars().count())
@@ -209,10 +230,7 @@ impl Validator {
                 }
                 ("uniqueItems", Value::Array(items)) if rule == true => {
                     let mut seen = HashSet::new();
-                    let unique = items.iter().cloned().all(|mut item| {
-                        item.sort_all_objects();
-                        seen.insert(item.to_string())
-                    });
+                    let unique = items.iter().all(|item| seen.insert(canonical(item).to_string()));
                     (!unique).then(|| "must not hold an item twice".into())
                 }
                 _ => None,
@@ -230,14 +248,14 @@ impl Validator {
         let mut faults: Vec<_> = missing(rules, fields)
             .map(|key| (Path::Key(&path, key).text(), "is required".into()))
             .collect();
-        let known = rules.get("properties").and_then(Value::as_object);
-        let patterns = rules.get("patternProperties").and_then(Value::as_object);
+        let known = rule(rules, "properties").and_then(Value::as_object);
+        let patterns = rule(rules, "patternProperties").and_then(Value::as_object);
         for (key, value) in fields {
             if faults.len() >= MAX_FAULTS {
                 break;
             }
             let path = Path::Key(&path, key);
-            if let Some(names) = rules.get("propertyNames") {
+            if let Some(names) = rule(rules, "propertyNames") {
                 faults.extend(self.check(names, &key.as_str().into(), path, depth));
             }
             let patterned =
@@ -245,7 +263,7 @@ impl Validator {
             let named = known.and_then(|known| known.get(key));
             let mut schemas =
                 named.into_iter().chain(patterned.map(|(_, schema)| schema)).peekable();
-            match rules.get("additionalProperties").filter(|_| schemas.peek().is_none()) {
+            match schemas.peek().is_none().then(|| rule(rules, "additionalProperties")).flatten() {
                 Some(Value::Bool(false)) if known.is_some() => {
                     let names: Vec<_> =
                         known.into_iter().flat_map(Object::keys).map(String::as_str).collect();
@@ -264,8 +282,9 @@ impl Validator {
 
     fn check_items(&self, rules: &Object, items: &[Value], path: Path, depth: usize) -> Vec<Fault> {
         let each = items.iter().enumerate().flat_map(|(index, item)| {
-            let schema =
-                rules.get("prefixItems").and_then(|first| first.get(index)).or(rules.get("items"));
+            let schema = rule(rules, "prefixItems")
+                .and_then(|first| first.get(index))
+                .or(rule(rules, "items"));
             schema
                 .map(|schema| self.check(schema, item, Path::Index(&path, index), depth))
                 .unwrap_or_default()
@@ -323,8 +342,13 @@ pub(super) fn target<'a>(root: &'a Value, reference: &Value) -> Option<&'a Value
     root.pointer(&pointer.decode_utf8_lossy())
 }
 
+/// A schema has a few keywords, and looking through them is quicker than hashing one.
+fn rule<'a>(rules: &'a Object, keyword: &str) -> Option<&'a Value> {
+    rules.iter().find_map(|(own, rule)| (own == keyword).then_some(rule))
+}
+
 fn missing<'a>(rules: &'a Object, fields: &'a Object) -> impl Iterator<Item = &'a str> {
-    let required = rules.get("required").and_then(Value::as_array).into_iter().flatten();
+    let required = rule(rules, "required").and_then(Value::as_array).into_iter().flatten();
     required.filter_map(Value::as_str).filter(|key| !fields.contains_key(*key))
 }
 
@@ -393,6 +417,31 @@ fn type_of(value: &Value) -> &'static str {
     }
 }
 
+/// `value` in the one form that all values equal to it have: 1.0 is 1, and fields are in order.
+fn canonical(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(fields) => {
+            let mut fields: Object =
+                fields.iter().map(|(key, own)| (key.clone(), canonical(own))).collect();
+            fields.sort_keys();
+            fields.into()
+        }
+        _ => whole(value).map_or_else(|| value.clone(), Value::from),
+    }
+}
+
+/// A number with no fraction, if JavaScript holds it exactly.
+pub(super) fn whole(value: &Value) -> Option<i64> {
+    value
+        .as_f64()
+        .filter(|own| own.fract() == 0.0 && own.abs() <= MAX_SAFE_INTEGER as f64)
+        .map(|own| own as i64)
+}
+
 fn equal(a: &Value, b: &Value) -> bool {
-    a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64())
+    a == b
+        || !a.is_string()
+            && std::mem::discriminant(a) == std::mem::discriminant(b)
+            && canonical(a) == canonical(b)
 }

@@ -4,7 +4,7 @@ use mcpane_protocol::exact::MAX_SAFE_INTEGER;
 use schemars::Schema;
 use serde_json::Value;
 
-use super::validate::{could_be, names, target};
+use super::validate::{could_be, names, target, whole};
 
 pub(super) const DIGITS: &str = r"^-?\d+$";
 
@@ -42,7 +42,8 @@ pub(crate) fn widened(schema: &mcpane_protocol::Object) -> mcpane_protocol::Obje
     std::mem::take(schema.ensure_object())
 }
 
-/// Turns each string of digits that stands for an integer of `schema` back into that integer.
+/// Turns each string of digits that stands for an integer of `schema` back into that integer, and 3.0
+/// into 3.
 pub(crate) fn restore(value: &mut Value, schema: &Value) {
     within(value, &[schema], schema);
 }
@@ -50,6 +51,7 @@ pub(crate) fn restore(value: &mut Value, schema: &Value) {
 fn has_digits(value: &Value) -> bool {
     match value {
         Value::String(text) => integer(text).is_some(),
+        Value::Number(number) => number.is_f64() && whole(value).is_some(),
         Value::Array(items) => items.iter().any(has_digits),
         Value::Object(fields) => fields.values().any(has_digits),
         _ => false,
@@ -69,6 +71,7 @@ fn within(value: &mut Value, schemas: &[&Value], root: &Value) {
     for schema in schemas {
         gather(schema, value, root, &mut all);
     }
+    let has = |own: &Value, name: &str| names(&own["type"]).any(|each| each == name);
     match value {
         Value::Array(items) => {
             for (index, item) in items.iter_mut().enumerate() {
@@ -87,10 +90,12 @@ fn within(value: &mut Value, schemas: &[&Value], root: &Value) {
                 within(field, &own.collect::<Vec<_>>(), root);
             }
         }
+        Value::Number(_) if all.iter().any(|own| has(own, "integer")) => {
+            *value = whole(value).into()
+        }
         Value::String(text) => {
             let Some(number) = integer(text) else { return };
             let is_large = number.as_i64().is_none_or(|own| own.unsigned_abs() > MAX_SAFE_INTEGER);
-            let has = |own: &Value, name: &str| names(&own["type"]).any(|each| each == name);
             let is_wide = |own: &Value| has(own, "integer") && own["pattern"] == DIGITS;
             // A result has such a string for a `usize` too, and it must be able to come back.
             if all.iter().any(|own| is_wide(own) || is_large && has(own, "integer"))

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{is_being_edited, slug};
-use crate::{ToolInfo, View};
+use crate::rpc::VIEW_KEY;
+use crate::{RUNTIME, ToolInfo, View};
 
 const HASH_DIGITS: usize = 16;
 /// What is at a hashed URI never changes.
@@ -19,6 +20,8 @@ const TTL_MS: u64 = 365 * 24 * 60 * 60 * 1000;
 struct Page {
     uri: String,
     html: String,
+    /// Whether its calls go through our runtime, which marks them as a view's.
+    marks_calls: bool,
     /// The fields of a read's item but for `uri`, as JSON, since escaping is most of a read's work.
     fields: Bytes,
 }
@@ -30,7 +33,12 @@ impl Page {
         let uri = format!("{stem}{:.HASH_DIGITS$}.html", format!("{digest:x}"));
         let fields =
             format!(r#""mimeType":"{MIME_TYPE}","text":{},"_meta":{{"ui":{meta}}}"#, json!(html));
-        Self { uri, html, fields: fields.into() }
+        // A page is given the runtime whether or not it uses it.
+        let marks_calls = match html.split_once(RUNTIME.trim_end()) {
+            Some((before, after)) => [before, after].iter().any(|own| own.contains("mcpane.App")),
+            None => html.contains(VIEW_KEY) && view.is_bundle(),
+        };
+        Self { uri, html, marks_calls, fields: fields.into() }
     }
 }
 
@@ -38,6 +46,7 @@ impl Page {
 pub(crate) struct Encoded {
     pub(crate) fields: Bytes,
     pub(crate) ttl_ms: u64,
+    pub(crate) scope: &'static str,
 }
 
 struct Entry {
@@ -55,6 +64,8 @@ pub(crate) struct Catalog {
     by_tool: HashMap<String, usize>,
     tools: Vec<ToolInfo>,
     from_disk: bool,
+    /// Who may be given a cached view: `public`, or `private` if reading one takes a token.
+    pub(crate) scope: &'static str,
 }
 
 impl Catalog {
@@ -71,7 +82,13 @@ impl Catalog {
         for (tool, view) in bindings {
             by_name.entry(&view.name).or_default().push((*tool, *view));
         }
-        let mut catalog = Self { entries: Vec::new(), by_tool: HashMap::new(), tools, from_disk };
+        let mut catalog = Self {
+            entries: Vec::new(),
+            by_tool: HashMap::new(),
+            tools,
+            from_disk,
+            scope: "private",
+        };
         for (_, view) in bindings {
             let name = &view.name;
             let Some(group) = by_name.remove(name) else { continue };
@@ -118,6 +135,10 @@ impl Catalog {
         Ok(Page::new(view, stem, html))
     }
 
+    pub(crate) fn all_mark_calls(&self) -> bool {
+        self.entries.iter().all(|entry| entry.page.marks_calls)
+    }
+
     /// The hosts that some view has a domain for.
     pub(crate) fn hosts(&self) -> BTreeSet<&str> {
         self.entries
@@ -135,7 +156,13 @@ impl Catalog {
             Entry { view, stem: stem.clone(), shown: shown.clone(), page }
         });
         let (by_tool, tools) = (self.by_tool.clone(), self.tools.clone());
-        Self { entries: entries.collect(), by_tool, tools, from_disk: self.from_disk }
+        Self {
+            entries: entries.collect(),
+            by_tool,
+            tools,
+            from_disk: self.from_disk,
+            scope: self.scope,
+        }
     }
 
     fn page<'a>(&self, entry: &'a Entry) -> Result<Cow<'a, Page>, Vec<String>> {
@@ -180,7 +207,11 @@ impl Catalog {
     /// The view at `uri`, unless it has to be read from disk.
     pub(crate) fn encoded(&self, uri: &str) -> Option<Encoded> {
         let page = &self.find(uri).filter(|_| !self.from_disk)?.page;
-        Some(Encoded { fields: page.fields.clone(), ttl_ms: self.ttl_ms(page, uri) })
+        Some(Encoded {
+            fields: page.fields.clone(),
+            ttl_ms: self.ttl_ms(page, uri),
+            scope: self.scope,
+        })
     }
 
     /// The result of reading `uri`, if it is a view's.
@@ -189,7 +220,7 @@ impl Catalog {
         Some(self.page(entry).map_err(|problems| problems.join("; ")).map(|page| {
             let item = json!({"uri": uri, "mimeType": MIME_TYPE, "_meta": {"ui": entry.view.meta}});
             let ttl = self.ttl_ms(&page, uri);
-            let mut result = json!({"contents": [item], "ttlMs": ttl, "cacheScope": "public"});
+            let mut result = json!({"contents": [item], "ttlMs": ttl, "cacheScope": self.scope});
             result["contents"][0]["text"] = page.html.as_str().into();
             result
         }))

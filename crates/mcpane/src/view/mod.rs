@@ -182,6 +182,14 @@ impl View {
         self
     }
 
+    fn is_bundle(&self) -> bool {
+        matches!(self.source, Source::Embedded { build: Some(_), .. })
+    }
+
+    pub(crate) fn is_generated(&self) -> bool {
+        matches!(self.source, Source::Generated(_))
+    }
+
     pub(crate) fn page(&self) -> Option<&mcpane_ui::Page> {
         match &self.source {
             Source::Generated(generator) => generator.as_page(),

@@ -14,6 +14,7 @@ pub(crate) fn signature(tool: &ToolInfo) -> Signature<'_> {
         read_only: tool.read_only,
         destructive: tool.destructive,
         visible_to_app: tool.visible_to_app,
+        visible_to_model: tool.visible_to_model,
     }
 }
 
@@ -33,7 +34,7 @@ impl Generator for Page {
 
     fn text(&self, tool: &ToolInfo, data: &Value) -> Option<String> {
         // Start-up has reported the problems, and no call of another tool shows in text.
-        Some(kit::View::new(self, signature(tool), &[], &[]).text(data))
+        Some(kit::View::new(self, signature(tool), &[], &[]).text(data).0)
     }
 
     fn as_page(&self) -> Option<&Page> {

@@ -1,5 +1,7 @@
 //! A client that writes its requests by hand.
 
+use futures_util::StreamExt;
+use futures_util::stream::{self, BoxStream};
 use mcpane::App;
 use mcpane::axum::Router;
 use mcpane::axum::body::{Body, Bytes, to_bytes};
@@ -24,6 +26,20 @@ pub fn post(headers: &[(&str, &str)]) -> request::Builder {
 
 pub fn message(method: &str, params: Value) -> String {
     json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string()
+}
+
+/// The head and the parameters of a request of 2026-07-28.
+pub fn modern(method: &str, mut params: Value, capabilities: Value) -> (request::Builder, Value) {
+    let mut request = post(&[("mcp-protocol-version", "2026-07-28"), ("mcp-method", method)]);
+    if let Some(name) = ["name", "uri", "taskId"].iter().find_map(|key| params[key].as_str()) {
+        request = request.header("mcp-name", name);
+    }
+    params["_meta"] = json!({
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
+        "io.modelcontextprotocol/clientCapabilities": capabilities,
+    });
+    (request, params)
 }
 
 /// The messages of a reply, whether it is JSON or a stream of events.
@@ -63,17 +79,33 @@ impl Client {
     }
 
     /// A request of 2026-07-28 from a client that says nothing of views.
-    pub async fn modern(&self, method: &str, mut params: Value) -> Value {
-        let mut request = post(&[("mcp-protocol-version", "2026-07-28"), ("mcp-method", method)]);
-        if let Some(name) = params["name"].as_str().or(params["uri"].as_str()) {
-            request = request.header("mcp-name", name);
-        }
-        params["_meta"] = json!({
-            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
-            "io.modelcontextprotocol/clientInfo": {"name": "test", "version": "1"},
-            "io.modelcontextprotocol/clientCapabilities": {},
-        });
+    pub async fn modern(&self, method: &str, params: Value) -> Value {
+        let (request, params) = modern(method, params, json!({}));
         self.send(request, method, params).await.2
+    }
+
+    /// Shakes hands as the client `name`, and gives the session's id.
+    pub async fn session(&self, name: &str, capabilities: Value) -> String {
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": capabilities, "clientInfo": {"name": name, "version": "1"}});
+        self.send(post(&[]), "initialize", hello).await.1["mcp-session-id"].to_str().unwrap().into()
+    }
+
+    pub async fn in_session(&self, session: &str, method: &str, params: Value) -> Value {
+        self.send(post(&[("mcp-session-id", session)]), method, params).await.2
+    }
+
+    /// The messages of a reply, as they come.
+    pub async fn stream(
+        &self,
+        request: request::Builder,
+        body: impl Into<Body>,
+    ) -> BoxStream<'static, Value> {
+        let response = self.0.clone().oneshot(request.body(body.into()).unwrap()).await.unwrap();
+        response
+            .into_body()
+            .into_data_stream()
+            .flat_map(|chunk| stream::iter(messages(&chunk.unwrap())))
+            .boxed()
     }
 
     pub async fn call(&self, name: &str, arguments: Value) -> Value {

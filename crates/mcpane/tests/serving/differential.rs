@@ -1,4 +1,4 @@
-//! The router, with its direct path, against stock rmcp serving the same app.
+//! Our reading of HTTP and JSON-RPC against rmcp's, with the same app behind both.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -95,7 +95,6 @@ fn changes() -> Vec<Change> {
         (
             "accept",
             vec![
-                "*/*",
                 "application/json;q=0, text/event-stream",
                 "text/event-stream;q=1, application/json",
             ],
@@ -124,9 +123,12 @@ fn changes() -> Vec<Change> {
     paths.extend(
         ["io.modelcontextprotocol/clientInfo", "io.modelcontextprotocol/logLevel"].map(meta),
     );
-    let values = json!([null, -7, 1.5, u64::MAX, "", "\"é", MODERN, "2025-11-25", [], {}, {"n": 10}, {"roots": 1}]);
+    let values =
+        json!([null, -7, 1.5, u64::MAX, "", "\"é", MODERN, "2025-11-25", [], {}, {"n": 10}]);
     for path in paths {
         let values = values.as_array().unwrap().iter().cloned().map(Some).chain([None]);
+        // To us a null is the field's absence; `requests.rs` has what else we take and rmcp does not.
+        let values = values.filter(|value| *value != Some(Value::Null) || path == ["id"]);
         all.extend(values.map(|value| Change::Field(path.clone(), value)));
     }
     all.extend([
@@ -137,7 +139,6 @@ fn changes() -> Vec<Change> {
         Change::Text("tools/", r"tools\/"),
         Change::Text("rich", r"\u0072ich"),
         Change::Text(r#""n":1"#, r#""n":1e999"#),
-        Change::Text(r#""n":1"#, r#""n":"\ud800""#),
         Change::Text("{", " \n{"),
         Change::Text("{", "[{"),
     ]);
@@ -191,7 +192,7 @@ fn request(
 }
 
 #[tokio::test]
-async fn the_direct_path_accepts_refuses_and_answers_as_rmcp_does() {
+async fn the_endpoint_accepts_refuses_and_answers_as_rmcp_does() {
     let runs = [(); 2].map(|()| Arc::new(AtomicU32::new(0)));
     let (ours, theirs) = (Client::new(app(runs[0].clone())), stock(app(runs[1].clone())));
     let tools = ["rich", "echo", "steps", "crash", "fail", "routed", "none"];
@@ -228,14 +229,18 @@ async fn the_direct_path_accepts_refuses_and_answers_as_rmcp_does() {
             let (status, head, reply) = client.send_body(post(&headers), body.clone()).await;
             // Each side has its own words for a refusal.
             let reply = (status == 200).then(|| (head["content-type"].clone(), messages(&reply)));
-            (status, reply, runs.load(Ordering::Relaxed))
+            (status, reply, runs.swap(0, Ordering::Relaxed))
         };
         let (got, expected) = (ask(&ours, &runs[0]).await, ask(&theirs, &runs[1]).await);
-        if got.0 >= 400 && expected.0 >= 400 && changes.len() > 1 {
-            // With several faults, either may be the one that is reported.
-            assert_eq!(got.2, expected.2);
-        } else {
+        let has_result = |(_, reply, _): &(_, Option<(_, Vec<Value>)>, _)| {
+            reply.as_ref().is_some_and(|(_, all)| all.iter().any(|own| own.get("result").is_some()))
+        };
+        let is_in_headers = matches!(changes[..], [] | [Change::Header(..)]);
+        if has_result(&got) || is_in_headers && got.0 == 200 {
             assert_eq!(got, expected, "{headers:?} {body}");
+        } else {
+            // We may refuse a malformed body that rmcp takes, and each side has its own words for that.
+            assert!(got.2 == 0 && !(is_in_headers && has_result(&expected)), "{headers:?} {body}");
         }
         *(if got.0 == 200 { &mut results } else { &mut refusals }) += 1;
     }

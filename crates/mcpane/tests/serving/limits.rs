@@ -44,13 +44,13 @@ async fn a_body_that_is_too_large_slow_deep_or_malformed_is_refused() {
         Body::from(template.replace("\"HERE\"", &json))
     };
     for (body, expected, words) in [
-        (echo(format!("\"{}\"", "\\\",".repeat(600_000))), 200, "Shortened"),
+        (echo(format!("\"{}\"", "\\\",".repeat(600_000))), 200, "This is shortened"),
         (echo(format!("\"{}\"", "a".repeat(2 << 20))), 413, "limit of 2097152 bytes"),
         (endless(std::iter::repeat(Bytes::from(vec![b' '; 1 << 16]))), 413, "bytes"),
         (echo(format!("[{}0]", "0,".repeat(600_000))), 413, "JSON values"),
         (endless([Bytes::from("{")]), 408, "within 75s"),
-        (echo("[".repeat(10_000) + &"]".repeat(10_000)), 400, "recursion limit"),
-        (echo("nul".into()), 400, "Parse error"),
+        (echo("[".repeat(10_000) + &"]".repeat(10_000)), 200, "recursion limit"),
+        (echo("nul".into()), 400, "is not JSON"),
     ] {
         let (status, _, answer) = client.send_body(post(&[]), body).await;
         let answer = String::from_utf8_lossy(&answer);

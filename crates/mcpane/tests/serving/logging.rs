@@ -62,7 +62,6 @@ async fn the_log_names_tools_and_refusals_but_no_token_argument_or_result() {
     for bearer in [&good, &bad] {
         for (method, params) in [
             ("tools/call", json!({"name": "echo", "arguments": {"a": "private"}})),
-            ("tools/call", json!({"name": "echo", "arguments": {"a": "private"}, "for": "rmcp"})),
             ("resources/read", json!({"uri": "app://private"})),
         ] {
             client.send(post(&[("authorization", bearer)]), method, params).await;
@@ -72,7 +71,5 @@ async fn the_log_names_tools_and_refusals_but_no_token_argument_or_result() {
     for expected in [r#"name="echo""#, r#"subject="a\u{1b}\nb""#, "status=401", "app://{id}"] {
         assert!(log.contains(expected), "{expected} is not in {log}");
     }
-    // rmcp says this for each request that it serves, so the others took the direct path.
-    assert_eq!(log.matches("Service started").count(), 1);
     assert!(!log.contains("private") && !log.contains("eyJ") && !log.contains('\u{1b}'), "{log}");
 }

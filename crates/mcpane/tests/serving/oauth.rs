@@ -41,7 +41,8 @@ impl Issuer {
         let issuer = Self { url: url.clone(), key: Key::new("first"), published: Arc::default() };
         issuer.publish(&[&issuer.key]);
         let published = issuer.published.clone();
-        let keys = async move || {
+        let keys = async move |headers: mcpane::axum::http::HeaderMap| {
+            assert!(headers.contains_key("user-agent"), "a firewall would refuse this");
             let mut published = published.lock().unwrap();
             published.1 += 1;
             published.0.to_string()
@@ -167,6 +168,57 @@ async fn a_token_is_taken_only_with_the_right_signature_issuer_audience_and_time
         assert!(challenge.contains("invalid_token") && challenge.contains(why), "{challenge}");
     }
     assert_eq!(issuer.fetches(), 1);
+}
+
+#[tokio::test]
+async fn entras_short_scope_counts_for_its_long_name_and_no_other_issuers_does() {
+    let issuer = Issuer::start().await;
+    let tool = Tool::new("read", async || "Read.").scope("api://1234/read");
+    let client = Client::new(App::new("notes").auth(issuer.auth()).tool(tool));
+    for (claims, status) in [
+        (json!({"scope": null, "scp": "write read"}), 200),
+        (json!({"scope": null, "scp": "write"}), 403),
+        (json!({"scope": "read"}), 403),
+    ] {
+        assert_eq!(call(&client, &issuer.bearer(claims), "read").await.0, status);
+    }
+}
+
+#[tokio::test]
+async fn a_scope_guards_a_prompt_or_a_resource_with_its_list_and_suggestions() {
+    let issuer = Issuer::start().await;
+    let names = async || vec!["notes://secret"];
+    let notes =
+        mcpane::Resource::new("notes://{id}", async || "A note.").list(names).complete("id", names);
+    let app = App::new("notes")
+        .auth(issuer.auth())
+        .resource(notes.scope("notes"))
+        .prompt(mcpane::Prompt::new("p", async || "Hello.").scope("notes"))
+        .tool(Tool::new("t", async || ()).view(mcpane::View::html("v", "")));
+    let client = Client::new(app);
+    for (scope, expected) in [("read", 403), ("notes", 200)] {
+        let bearer = issuer.bearer(json!({"scope": scope}));
+        let ask = async |method, params| {
+            client.send(post(&[("authorization", &bearer)]), method, params).await
+        };
+        let template = json!({"ref": {"type": "ref/resource", "uri": "notes://{id}"}, "argument": {"name": "id", "value": ""}});
+        assert_eq!(ask("resources/read", json!({"uri": "notes://1"})).await.0, expected);
+        assert_eq!(ask("prompts/get", json!({"name": "p"})).await.0, expected);
+        assert_eq!(ask("completion/complete", template).await.0, expected);
+        assert_eq!(
+            ask("resources/list", json!({})).await.2.to_string().contains("secret"),
+            expected == 200
+        );
+    }
+    let bearer = issuer.bearer(json!({}));
+    let view = crate::client::modern(
+        "resources/read",
+        json!({"uri": "ui://notes/v-0123456789abcdef.html"}),
+        json!({}),
+    );
+    let (.., answer) =
+        client.send(view.0.header("authorization", bearer), "resources/read", view.1).await;
+    assert_eq!(answer["result"]["cacheScope"], "private");
 }
 
 #[tokio::test]

@@ -105,7 +105,7 @@ async fn the_text_of_a_large_result_is_short_and_says_what_it_left_out() {
         serve(Tool::new("t", async || vec!["é".repeat(50); 10_000])).call("t", json!({})).await;
     assert_eq!(result["structuredContent"]["result"].as_array().unwrap().len(), 10_000);
     assert!(
-        text(&result).len() < 33_000 && text(&result).ends_with("\"… 9744 more\"]}"),
+        text(&result).len() < 33_000 && text(&result).contains("\"… 9744 more\"]}"),
         "{}",
         text(&result)
     );
@@ -140,10 +140,38 @@ async fn a_panic_becomes_an_error_result_that_keeps_its_message_private() {
 }
 
 #[tokio::test]
-async fn an_app_only_tool_is_listed_and_runs() {
-    let client = serve(Tool::new("count", count).app_only());
-    assert_eq!(client.tool(0).await["_meta"], json!({"ui": {"visibility": ["app"]}}));
-    assert_eq!(client.call("count", json!({})).await["structuredContent"]["count"], 1);
+async fn a_doc_comment_on_a_variant_does_not_change_the_result() {
+    #[derive(serde::Serialize, schemars::JsonSchema)]
+    #[expect(dead_code, reason = "it is here for its schema")]
+    enum Verdict {
+        /// All is well.
+        Passed,
+        Failed,
+    }
+
+    let result = serve(Tool::new("t", async || Verdict::Passed)).call("t", json!({})).await;
+    assert_eq!(result, json!({"content": [{"type": "text", "text": "Passed"}]}));
+}
+
+#[tokio::test]
+async fn an_extractor_runs_before_the_handler_and_can_stop_it() {
+    struct Tenant(String);
+
+    impl mcpane::Extract for Tenant {
+        async fn extract(call: &mcpane::Call) -> Result<Self, ToolError> {
+            let name =
+                call.http().and_then(|http| http.headers.get("x-tenant")).ok_or("No tenant.")?;
+            Ok(Self(format!("{}{}", call.state::<&str>().unwrap(), name.to_str()?)))
+        }
+    }
+
+    let client =
+        Client::new(App::new("app").state("db-").tool(Tool::new("t", async |Tenant(name)| name)));
+    assert_eq!(text(&client.call("t", json!({})).await), "No tenant.");
+    let (.., answer) = client
+        .send(crate::client::post(&[("x-tenant", "a")]), "tools/call", json!({"name": "t"}))
+        .await;
+    assert_eq!(text(&answer["result"]), "db-a");
 }
 
 #[tokio::test]

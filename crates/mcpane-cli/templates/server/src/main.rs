@@ -34,7 +34,7 @@ async fn main() -> mcpane::Result<()> {
     let view = VIEW;
     let tool = Tool::new("roll-dice", roll_dice);
     let tool = tool.describe("Roll dice.").read_only().view(view);
-    let app = App::new("my-app");
+    let app = App::new("my-app").version(env!("CARGO_PKG_VERSION"));
     app.tool(tool).run().await
 }
 

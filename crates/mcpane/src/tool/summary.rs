@@ -1,25 +1,17 @@
-//! The text of a result whose author wrote none.
+//! JSON that is too long for a model, cut short.
 
 use serde_json::Value;
 
 /// The text stands beside the data, so a large result would otherwise cost a model twice its size.
-const MAX_BYTES: usize = 32 * 1024;
+pub(super) const MAX_BYTES: usize = 32 * 1024;
 
-/// `data` as JSON. If that is long, lists, objects and strings are cut, and each says by how much.
-pub(crate) fn of(data: &Value) -> String {
-    // Quicker than `Display`, which goes through a formatter.
-    let whole = serde_json::to_string(data).unwrap_or_default();
-    if whole.len() <= MAX_BYTES {
-        return whole;
-    }
+/// `data` with its lists, objects and strings cut, each of which says by how much.
+pub(super) fn of(data: &Value) -> String {
     let mut keep = 256;
     loop {
         let text = cut(data, keep).to_string();
-        if text.len() <= MAX_BYTES || keep == 0 {
-            return format!(
-                "Shortened from {} bytes; structuredContent has it all.\n{text}",
-                whole.len()
-            );
+        if text.len() <= MAX_BYTES - 200 || keep == 0 {
+            return text;
         }
         keep /= 2;
     }

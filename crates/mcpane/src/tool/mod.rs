@@ -1,21 +1,29 @@
 //! A tool: its declaration, and one call of it.
 
+pub(crate) mod audience;
+pub(crate) mod speech;
+mod summary;
+
 use std::fmt;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
-use mcpane_protocol::{Object, ToolMeta, Visibility};
+use mcpane_protocol::{Object, RpcError, ToolMeta, Visibility, exact};
 use mcpane_ui::__private as kit;
 use serde_json::{Value, json};
 
-use crate::auth::Access;
-use crate::handler::{self, Erased, Needs, Request, States};
+use crate::client::Client;
+use crate::context::States;
+use crate::handler::{self, Condition, Erased, Needs, Request};
 use crate::limits::MAX_TIME;
 use crate::reply::Outcome;
 use crate::schema::{self, Output, Shape, Validator};
 use crate::ui::source::{self, Source};
-use crate::view::signature;
-use crate::{Handler, IntoReply, Limits, ToolError, View, summary};
+use crate::view::{Catalog, signature};
+use crate::{Call, Handler, IntoReply, Limits, ToolError, View};
+use audience::Manner;
+use speech::Speaker;
 
 const TASK_TIMEOUT: Duration = Duration::from_secs(60 * 60);
 
@@ -47,19 +55,37 @@ pub struct Tool {
     /// Its view, if that is a page of the kit.
     page: Option<kit::View>,
     /// What its tables have, if it takes a window.
-    source: Option<Source>,
+    source: Option<Arc<Source>>,
     pub(crate) is_task: bool,
     timeout: Option<Duration>,
-    /// Whether its schema asks clients to repeat an argument in a header.
-    mirrors_arguments: bool,
+    pub(crate) mirrored: Vec<Mirrored>,
+    pub(crate) condition: Condition,
     /// `title`, `description` and `annotations`, as they are listed.
     listed: Value,
     meta: Object,
     ui: ToolMeta,
-    needs: Needs,
+    pub(crate) needs: Needs,
     output: Output,
     validator: Result<Validator, String>,
     handler: Erased<Outcome>,
+}
+
+/// An argument that its schema asks clients to repeat in a header.
+pub(crate) struct Mirrored {
+    pub(crate) header: String,
+    pub(crate) keys: Vec<String>,
+}
+
+impl Mirrored {
+    fn within(schema: &Value, keys: &[String]) -> Vec<Self> {
+        let own = schema["x-mcp-header"]
+            .as_str()
+            .map(|name| Self { header: format!("Mcp-Param-{name}"), keys: keys.into() });
+        let fields = schema["properties"].as_object().into_iter().flatten();
+        let inner = fields
+            .flat_map(|(key, own)| Self::within(own, &[keys, std::slice::from_ref(key)].concat()));
+        own.into_iter().chain(inner).collect()
+    }
 }
 
 /// A tool's name and schemas, for a [`Generator`](crate::Generator) to check a view against.
@@ -78,6 +104,8 @@ pub struct ToolInfo {
     pub destructive: bool,
     /// Whether views may call it.
     pub visible_to_app: bool,
+    /// Whether the model may.
+    pub visible_to_model: bool,
 }
 
 impl Tool {
@@ -101,7 +129,7 @@ impl Tool {
             // OpenAI's models refuse an object schema without this key.
             rules.entry("properties").or_insert_with(|| json!({}));
         }
-        let source = (!needs.windows.is_empty()).then(Source::default);
+        let source = (!needs.windows.is_empty()).then(Arc::<Source>::default);
         if let Some(source) = source.as_ref().filter(|_| input_schema["properties"].is_object()) {
             input_schema["properties"][source::ARGUMENT] = source.schema();
         }
@@ -111,7 +139,8 @@ impl Tool {
         };
         Self {
             validator: Validator::new(&input_schema),
-            mirrors_arguments: input_schema.to_string().contains("\"x-mcp-header\""),
+            mirrored: Mirrored::within(&input_schema, &[]),
+            condition: Condition::default(),
             is_task: false,
             timeout: None,
             info: ToolInfo {
@@ -121,6 +150,7 @@ impl Tool {
                 read_only: false,
                 destructive: true,
                 visible_to_app: true,
+                visible_to_model: true,
             },
             view: None,
             page: None,
@@ -174,23 +204,36 @@ impl Tool {
         self.hint("openWorldHint", open_world)
     }
 
-    /// Asks hosts to hide the tool from the model. Not all do, so this is no authorization.
-    pub fn app_only(mut self) -> Self {
-        (self.ui.visibility, self.info.visible_to_app) = (Some(vec![Visibility::App]), true);
-        self
+    /// Keeps the tool for the app's views. Hosts are asked to hide it from the model, and where a client
+    /// shows no views the server refuses it. This guards against accident and is no authorization: any
+    /// script gets through by adding `"mcpane/view": true` to its call's `_meta` or arguments.
+    pub fn app_only(self) -> Self {
+        self.visible_to(Visibility::App)
     }
 
     /// Asks hosts to refuse the tool to views. Not all do, so this is no authorization.
-    pub fn model_only(mut self) -> Self {
-        (self.ui.visibility, self.info.visible_to_app) = (Some(vec![Visibility::Model]), false);
+    pub fn model_only(self) -> Self {
+        self.visible_to(Visibility::Model)
+    }
+
+    fn visible_to(mut self, only: Visibility) -> Self {
+        self.ui.visibility = Some(vec![only]);
+        (self.info.visible_to_app, self.info.visible_to_model) =
+            (only == Visibility::App, only == Visibility::Model);
+        self
+    }
+
+    /// Offers the tool only while `condition` holds, which can look at the call's caller and state. When
+    /// the outcome changes, tell clients with [`Changes::tools`](crate::Changes::tools).
+    pub fn when(mut self, condition: impl Fn(&Call) -> bool + Send + Sync + 'static) -> Self {
+        self.condition = Condition::new(condition);
         self
     }
 
     /// Refuses the tool to a caller whose token lacks `scope`. With several, it needs them all. The app
     /// must have [`auth`](crate::App::auth), and over stdio, where nobody signs in, the tool is refused.
     pub fn scope(mut self, scope: impl Into<String>) -> Self {
-        self.needs.access.needs_caller = true;
-        self.needs.access.scopes.push(scope.into());
+        self.needs.access.require(scope.into());
         self
     }
 
@@ -203,7 +246,7 @@ impl Tool {
 
     /// Marks long work. A client with the Tasks extension gets a task at once and polls it, and any other
     /// waits as usual. Progress becomes the task's status, and the default [time limit](Self::timeout)
-    /// is an hour. A task lives in the memory of the process that started it.
+    /// is an hour. Replicas know each other's tasks through a [backplane](crate::App::backplane).
     pub fn task(mut self) -> Self {
         self.is_task = true;
         self
@@ -232,22 +275,25 @@ impl Tool {
             if let Some(schema) = tool.info.input_schema["properties"].get_mut(source::ARGUMENT) {
                 *schema = source.schema();
             }
-            tool.source = Some(source);
+            tool.source = Some(Arc::new(source));
         }
         tools.iter_mut().zip(pages).for_each(|(tool, page)| tool.page = page);
     }
 
-    pub(crate) fn access(&self) -> &Access {
-        &self.needs.access
+    fn manner(&self) -> Manner {
+        let has_data = !matches!(self.output.shape, Shape::Text);
+        Manner {
+            is_app_only: !self.info.visible_to_model,
+            is_read_only: self.info.read_only,
+            has_data,
+            has_own_text: has_data
+                && (self.output.may_have_text
+                    || self.view.as_ref().is_some_and(View::is_generated)),
+        }
     }
 
     pub(crate) fn time_limit(&self, limits: &Limits) -> Duration {
         self.timeout.unwrap_or(if self.is_task { TASK_TIMEOUT } else { limits.call_timeout })
-    }
-
-    /// Only rmcp's path makes tasks and checks `Mcp-Param-*` headers.
-    pub(crate) fn needs_rmcp(&self) -> bool {
-        self.is_task || self.mirrors_arguments
     }
 
     pub(crate) fn problems(&self, states: &States, has_auth: bool) -> Vec<String> {
@@ -282,7 +328,7 @@ impl Tool {
         problems.iter().map(|problem| format!("tool `{name}`: {problem}")).collect()
     }
 
-    pub(crate) fn listing(&self, view_uri: Option<String>) -> Value {
+    pub(crate) fn listing(&self, view_uri: Option<String>, client: Client) -> Option<Value> {
         let (mut listing, mut meta, mut ui) =
             (self.listed.clone(), self.meta.clone(), self.ui.clone());
         listing["name"] = self.info.name.as_str().into();
@@ -295,53 +341,83 @@ impl Tool {
         if !meta.is_empty() {
             listing["_meta"] = meta.into();
         }
-        listing
+        audience::make_portable(&mut listing);
+        self.manner().listing(listing, client)
     }
 
-    /// Runs the tool. The outcome always has text, whatever the arguments and the handler do.
-    pub(crate) async fn call<'a>(&'a self, mut request: Request<'a>, limits: &Limits) -> Outcome {
-        let cancellation = request.call.cancellation.clone();
+    /// Runs the tool. Whatever the arguments and the handler do, the outcome is a result with text,
+    /// unless the protocol has an error of its own for the case.
+    pub(crate) async fn call(
+        &self,
+        mut arguments: Object,
+        is_from_view: bool,
+        call: &Call,
+        views: &Catalog,
+        limits: &Limits,
+    ) -> Result<Outcome, RpcError> {
+        let (client, schema) = (call.0.client, &self.info.input_schema);
         let run = pin!(async {
-            self.access().check(request.call.caller()).map_err(ToolError::new)?;
-            schema::wide::restore(&mut request.arguments, &self.info.input_schema);
-            let faults =
-                self.validator.as_ref().map_err(ToolError::new)?.faults(&request.arguments);
-            if !faults.is_empty() {
-                return Err(ToolError::fields(faults));
-            }
+            self.needs.access.check(call.caller()).map_err(ToolError::new)?;
+            let page = self
+                .manner()
+                .admit(&mut arguments, schema, client, is_from_view, || views.all_mark_calls())?;
+            let mut request = Request::new(arguments.into(), call.clone());
+            schema::wide::restore(&mut request.arguments, schema);
+            self.validator.as_ref().map_err(ToolError::new)?.check_all(&request.arguments)?;
             if let (Some(source), Some(arguments)) =
                 (&self.source, request.arguments.as_object_mut())
             {
-                request.window = Some((arguments.shift_remove(source::ARGUMENT), source));
+                request.window = Some((arguments.shift_remove(source::ARGUMENT), source.clone()));
             }
-            self.complete((self.handler)(request).await?)
+            self.complete((self.handler)(request).await?, client, page)
         });
-        let result =
-            handler::supervise(&self.info.name, self.time_limit(limits), cancellation, run);
-        let outcome = result.await.unwrap_or_else(Outcome::from);
-        tracing::info!(failed = outcome.is_error, "called");
-        outcome
+        let result = handler::supervise(&self.info.name, self.time_limit(limits), call, run).await;
+        tracing::info!(failed = result.is_err(), "called");
+        let mut outcome = match result {
+            Err(ToolError { refusal: Some(refusal), .. }) => return Err(*refusal),
+            result => result.unwrap_or_else(Outcome::from),
+        };
+        // No view will read it, and one agent hands it to its model.
+        if client.agent.is_some() {
+            outcome.meta.clear();
+        }
+        Ok(outcome)
     }
 
-    fn complete(&self, mut outcome: Outcome) -> Result<Outcome, ToolError> {
-        match (&self.output.shape, self.output.data(outcome.data.take().unwrap_or_default())?) {
-            (Shape::Text, Value::String(text)) if outcome.text.is_some() => {
-                outcome.content.insert(0, crate::Content::text(text));
+    fn complete(
+        &self,
+        mut outcome: Outcome,
+        client: Client,
+        page: Option<usize>,
+    ) -> Result<Outcome, ToolError> {
+        let json = self.output.data(outcome.data.take().unwrap_or_default())?;
+        let data = match &self.output.shape {
+            Shape::Text => {
+                match (serde_json::from_str::<String>(&json).ok(), &outcome.text) {
+                    (Some(text), Some(_)) => outcome.content.insert(0, crate::Content::text(text)),
+                    (text, None) => outcome.text = Some(text.unwrap_or("Done.".into())),
+                    (None, Some(_)) => {}
+                }
+                return Ok(outcome);
             }
-            (Shape::Text, Value::String(text)) => outcome.text = Some(text),
-            (Shape::Text, _) => {}
-            (Shape::Object(_) | Shape::Any, data @ Value::Object(_)) => outcome.data = Some(data),
-            (_, data) => outcome.data = Some(Object::from_iter([("result".into(), data)]).into()),
-        }
-        let default = || match &outcome.data {
-            Some(data) => match (&self.page, &self.view) {
-                (Some(page), _) => Some(page.text(data)),
-                (None, view) => view.as_ref().and_then(|view| view.text(&self.info, data)),
-            }
-            .unwrap_or_else(|| summary::of(data)),
-            None => "Done.".into(),
+            Shape::Object(_) | Shape::Any if json.starts_with('{') => json,
+            _ => format!(r#"{{"result":{json}}}"#),
         };
-        outcome.text = Some(outcome.text.take().unwrap_or_else(default));
+        let manner = self.manner();
+        if outcome.text.is_none() || page.is_some() {
+            let generator = self
+                .view
+                .as_ref()
+                .filter(|view| view.is_generated() && self.page.is_none() && page.is_none());
+            let generated = generator
+                .and_then(|view| view.text(&self.info, &exact::read(data.as_bytes()).ok()?));
+            let speaker = Speaker { tool: &self.info.name, manner, page: self.page.as_ref() };
+            outcome.text = generated.or_else(|| speaker.text(&data, client, page));
+        }
+        match manner.withholds_data(client) {
+            true => drop(outcome.text.get_or_insert(data)),
+            false => outcome.data = Some(data),
+        }
         Ok(outcome)
     }
 }

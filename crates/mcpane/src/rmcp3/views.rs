@@ -1,45 +1,46 @@
-//! For code that is written on rmcp 3: views for an existing server, and an [`App`] as a handler.
-//!
-//! ```no_run
-//! # #[derive(Clone)] struct Weather;
-//! # impl rmcp::ServerHandler for Weather {}
-//! # async fn run() -> Result<(), Box<dyn std::error::Error>> {
-//! use mcpane::{rmcp3::Views, view};
-//! use rmcp::ServiceExt;
-//!
-//! let server = Views::new().bind("forecast", view!("forecast.html")).app_only("refresh").wrap(Weather)?;
-//! server.serve(rmcp::transport::stdio()).await?.waiting().await?;
-//! # Ok(()) }
-//! ```
+//! Views for a server that is written on rmcp.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use mcpane_protocol::{EXTENSION_ID, ToolMeta, Visibility};
+use mcpane_protocol::{EXTENSION_ID, ToolMeta, Visibility, exact};
+use mcpane_ui::__private as kit;
 use rmcp::model::*;
-use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
+use rmcp::service::{NotificationContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 
-use crate::adapter::{Adapter, typed};
-use crate::reply::exact_value;
+use super::convert::{Answer, Context, client, typed};
+use crate::rpc::VIEW_KEY;
 use crate::schema::wide;
-use crate::view::Catalog;
-use crate::{App, Error, Result, ToolInfo, View, server};
+use crate::tool::audience::{Manner, make_portable};
+use crate::tool::speech::Speaker;
+use crate::view::{Catalog, signature};
+use crate::{Error, Result, ToolInfo, View, server};
 
-type Context = RequestContext<RoleServer>;
 type Notice = NotificationContext<RoleServer>;
-type Answer<T> = Result<T, ErrorData>;
 type Page = Option<PaginatedRequestParams>;
 
-/// Checks `app`, and gives it as a handler for any of rmcp's transports. The checks of `Host` and
-/// `Origin` are then that transport's, and an app with [`auth`](App::auth) is refused.
-pub fn handler(mut app: App) -> Result<impl ServerHandler + Clone> {
-    let has_auth = app.auth.is_some();
-    if has_auth {
-        app.problems.push("rmcp's transports would not check its tokens; use `App::router`".into());
+/// `tool` with what `visibility` says of it.
+fn info(tool: &Tool, visibility: &[(String, Visibility)]) -> ToolInfo {
+    let hints = tool.annotations.clone().unwrap_or_default();
+    let own = ToolMeta::of(&json!(tool.meta)).visibility;
+    let only = visibility
+        .iter()
+        .rfind(|(name, _)| *name == tool.name)
+        .map(|(_, only)| vec![*only])
+        .or(own);
+    let is_visible_to = |caller| only.as_ref().is_none_or(|all| all.contains(&caller));
+    ToolInfo {
+        name: tool.name.to_string(),
+        input_schema: wide::widened(&tool.input_schema).into(),
+        output_schema: tool.output_schema.as_ref().map(|schema| wide::widened(schema).into()),
+        read_only: hints.read_only_hint == Some(true),
+        destructive: hints.read_only_hint != Some(true) && hints.destructive_hint != Some(false),
+        visible_to_app: is_visible_to(Visibility::App),
+        visible_to_model: is_visible_to(Visibility::Model),
     }
-    Adapter::new(server::Server::new(app, has_auth)?)
 }
 
 /// The views to add to a server's tools.
@@ -62,7 +63,7 @@ impl Views {
         self
     }
 
-    /// Asks hosts to hide `tool` from the model.
+    /// Keeps `tool` for the views, as [`Tool::app_only`](crate::Tool::app_only) does.
     pub fn app_only(mut self, tool: impl Into<String>) -> Self {
         self.visibility.push((tool.into(), Visibility::App));
         self
@@ -83,21 +84,13 @@ impl Views {
         for name in bound.chain(self.visibility.iter().map(|(name, _)| name)) {
             match server.get_tool(name) {
                 Some(_) if tools.iter().any(|known| known.name == *name) => {}
-                Some(tool) => tools.push(ToolInfo {
-                    name: name.clone(),
-                    input_schema: wide::widened(&tool.input_schema).into(),
-                    output_schema: tool.output_schema.map(|schema| wide::widened(&schema).into()),
-                    destructive: tool.annotations.as_ref().is_none_or(|hints| {
-                        hints.read_only_hint != Some(true) && hints.destructive_hint != Some(false)
-                    }),
-                    read_only: tool.annotations.is_some_and(|hints| hints.read_only_hint == Some(true)),
-                    visible_to_app: !self.visibility.contains(&(name.clone(), Visibility::Model)),
-                }),
+                Some(tool) => tools.push(info(&tool, &self.visibility)),
                 None => problems.push(format!(
                     "the server has no tool `{name}`; correct the name, or implement `get_tool` for it"
                 )),
             }
         }
+        let pages = self.bind_pages(&server, &mut tools);
         let bindings: Vec<_> =
             self.bindings.iter().map(|(tool, view)| (tool.as_str(), view)).collect();
         for (index, (tool, _)) in bindings.iter().enumerate() {
@@ -110,18 +103,45 @@ impl Views {
             problems.push("`domain_for` needs the endpoints of an `App`; use `domain`".into());
         }
         Error::unless_empty(&app, &problems)?;
-        Ok(WithViews { server, views, visibility: self.visibility.into() })
+        Ok(WithViews { server, views, pages: Arc::new(pages), visibility: self.visibility.into() })
+    }
+
+    /// A server cannot be asked for its list here, so each tool that a page calls is looked up by name
+    /// and added to `tools`. It may open a page that calls more.
+    fn bind_pages(
+        &self,
+        server: &impl ServerHandler,
+        tools: &mut Vec<ToolInfo>,
+    ) -> HashMap<String, kit::View> {
+        loop {
+            let all: Vec<_> = tools.iter().map(signature).collect();
+            let bind = |(name, view): &(String, View)| {
+                let tool = all.iter().find(|tool| tool.name == name)?;
+                Some((name.clone(), kit::View::new(view.page()?, *tool, &[], &all)))
+            };
+            let pages: HashMap<_, _> = self.bindings.iter().filter_map(bind).collect();
+            let wanted = pages.values().flat_map(|page| page.unknown_tools());
+            match wanted
+                .filter_map(|name| server.get_tool(name).filter(|tool| tool.name == *name))
+                .next()
+            {
+                Some(tool) => tools.push(info(&tool, &self.visibility)),
+                None => return pages,
+            }
+        }
     }
 }
 
-/// A server with views. Its lists and capabilities gain them, and its tools' 64-bit integers travel as
-/// an [`App`]'s do. All else passes through.
+/// A server with views. Its lists and capabilities gain them, and its tools meet each client as those of
+/// an [`App`](crate::App) do. All else passes through.
 ///
 /// For an HTTP service's factory, wrap once and clone, or use [`with_server`](Self::with_server).
 #[derive(Clone)]
 pub struct WithViews<S> {
     server: S,
     views: Arc<Catalog>,
+    /// By tool.
+    pages: Arc<HashMap<String, kit::View>>,
     visibility: Arc<[(String, Visibility)]>,
 }
 
@@ -129,11 +149,27 @@ impl<S> WithViews<S> {
     /// The same views on another instance of the server, without checking them again.
     #[must_use]
     pub fn with_server(&self, server: S) -> Self {
-        Self { server, views: self.views.clone(), visibility: self.visibility.clone() }
+        Self {
+            server,
+            views: self.views.clone(),
+            pages: self.pages.clone(),
+            visibility: self.visibility.clone(),
+        }
     }
 }
 
 impl<S: ServerHandler> WithViews<S> {
+    fn manner(&self, tool: &Tool) -> Manner {
+        let (info, has_data) = (info(tool, &self.visibility), tool.output_schema.is_some());
+        let has_own_text = has_data && self.pages.contains_key(&info.name);
+        Manner {
+            is_app_only: !info.visible_to_model,
+            is_read_only: info.read_only,
+            has_data,
+            has_own_text,
+        }
+    }
+
     fn mark(&self, tool: &mut Tool) {
         if self.server.get_tool(&tool.name).is_some() {
             for schema in [&mut tool.input_schema].into_iter().chain(&mut tool.output_schema) {
@@ -200,8 +236,19 @@ impl<S: ServerHandler> ServerHandler for WithViews<S> {
     }
 
     async fn list_tools(&self, page: Page, context: Context) -> Answer<ListToolsResult> {
+        let client = client(&context);
         let mut result = self.server.list_tools(page, context).await?;
-        result.tools.iter_mut().for_each(|tool| self.mark(tool));
+        for mut tool in std::mem::take(&mut result.tools) {
+            self.mark(&mut tool);
+            let mut listing = json!(tool);
+            make_portable(&mut listing);
+            let listing = match self.server.get_tool(&tool.name) {
+                Some(_) => self.manner(&tool).listing(listing, client),
+                // Its calls pass through untouched, so its entry must promise nothing else.
+                None => Some(listing),
+            };
+            result.tools.extend(listing.map(typed).transpose()?);
+        }
         Ok(result)
     }
 
@@ -219,16 +266,42 @@ impl<S: ServerHandler> ServerHandler for WithViews<S> {
         let Some(tool) = self.get_tool(&request.name) else {
             return self.server.call_tool(request, context).await;
         };
-        let mut arguments = request.arguments.take().map(Value::Object).unwrap_or_default();
-        wide::restore(&mut arguments, &json!(tool.input_schema));
+        let (manner, client, schema) =
+            (self.manner(&tool), client(&context), json!(tool.input_schema));
+        let (mut arguments, has_mark) =
+            (request.arguments.take().unwrap_or_default(), json!(context.meta)[VIEW_KEY] == true);
+        let wanted = match manner
+            .admit(&mut arguments, &schema, client, has_mark, || self.views.all_mark_calls())
+        {
+            Ok(wanted) => wanted,
+            Err(error) => {
+                return Ok(CallToolResult::error(vec![ContentBlock::text(error.message)]).into());
+            }
+        };
+        let mut arguments = arguments.into();
+        wide::restore(&mut arguments, &schema);
         request.arguments = typed(arguments)?;
         let mut response = self.server.call_tool(request, context).await?;
-        if let CallToolResponse::Complete(CallToolResult {
-            structured_content: Some(data), ..
-        }) = &mut response
+        if let CallToolResponse::Complete(result) = &mut response
+            && result.is_error != Some(true)
+            && let Some(data) = result.structured_content.take()
         {
-            *data = exact_value(data)
-                .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+            let failed =
+                |error: serde_json::Error| ErrorData::internal_error(error.to_string(), None);
+            let json = exact::to_string(&data).map_err(failed)?;
+            // rmcp repeats the data as text, unless the tool wrote words of its own.
+            let is_repeat = |block: &ContentBlock| {
+                block.as_text().and_then(|own| own.text.parse().ok()).as_ref() == Some(&data)
+            };
+            if result.content.iter().all(is_repeat) || wanted.is_some() {
+                let speaker =
+                    Speaker { tool: &tool.name, manner, page: self.pages.get(&*tool.name) };
+                result.content = vec![ContentBlock::text(
+                    speaker.text(&json, client, wanted).unwrap_or(json.clone()),
+                )];
+            }
+            result.structured_content = Some(exact::read(json.as_bytes()).map_err(failed)?)
+                .filter(|_| !manner.withholds_data(client));
         }
         Ok(response)
     }
