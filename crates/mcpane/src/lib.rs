@@ -96,7 +96,7 @@ pub mod __private {
 }
 
 // The manual's code is compiled with the doctests.
-#[cfg(all(doctest, feature = "oauth", feature = "rmcp3"))]
+#[cfg(all(doctest, feature = "oauth", feature = "redis", feature = "rmcp3"))]
 mod manual {
     #[doc = include_str!("../../../README.md")]
     mod readme {}
@@ -104,6 +104,8 @@ mod manual {
     mod tools_and_views {}
     #[doc = include_str!("../../../docs/deploying.md")]
     mod deploying {}
+    #[doc = include_str!("../../../docs/prompts-and-questions.md")]
+    mod prompts_and_questions {}
     #[doc = include_str!("../../../docs/migrating.md")]
     mod migrating {}
     #[doc = include_str!("../../../skills/create-mcp-app/SKILL.md")]
