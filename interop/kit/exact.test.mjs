@@ -1,6 +1,6 @@
 // The arithmetic of digits and of times, on seeded random input and with no browser.
 import { expect, test } from "@playwright/test";
-import { compareNumbers, figure, movePoint } from "../../web/ui/core/decimal.ts";
+import { compareNumbers, figure, movePoint, typedNumber } from "../../web/ui/core/decimal.ts";
 import { timeOf, zoneOf } from "../../web/ui/core/time.ts";
 
 /** The first inputs among 2,000 from `make` for which `holds` is false. */
@@ -83,4 +83,16 @@ test("a skipped hour is read as the later one, a repeated one as the first, and 
   ]);
   for (const text of ["Part 1", "1", "03/04/2025", "2025-02-30", "2025-13", "", null])
     expect(timeOf(text)).toBeNaN();
+});
+
+test("a float that only looks noisy keeps its digits, as does any in the plain style", () => {
+  expect(figure(74.41324524100003)).toBe("74.41324524100003");
+  expect([figure(0.1 + 0.2), figure(0.1 + 0.2, { style: "plain" })]).toEqual(["0.3", "0.30000000000000004"]);
+});
+
+test("a typed number has its locale's decimal mark, and none for thousands", () => {
+  const read = (point) =>
+    ["1,5", "1.5", "1.500", "1,500.5", "1.500,5", " +2 "].map((text) => typedNumber(text, point));
+  expect(read(".")).toEqual([undefined, "1.5", "1.500", undefined, undefined, "2"]);
+  expect(read(",")).toEqual(["1.5", "1.5", undefined, undefined, undefined, "2"]);
 });

@@ -166,3 +166,17 @@ test("a new row needs its required columns, and leaves the others to their defau
     changes: { name: "Desk", size: null },
   });
 });
+
+test("a number is read by the host's locale or refused, and money shows its symbol", async ({ kit }) => {
+  let view = await kit.show("loan", { input: LOAN, context: { locale: "de-DE" } });
+  await expect(field(view, "Cents")).toHaveValue("10,50");
+  await expect(field(view, "Cents")).toHaveAccessibleDescription("($)");
+  await field(view, "Cents").fill("1,5");
+  expect((await saveLoan(kit, view)).cents).toBe(150);
+  view = await kit.show("loan", { input: LOAN, context: { locale: "en-US" } });
+  await field(view, "Cents").fill("1,5");
+  await button(view, "Save loan").click();
+  await expect(
+    view.getByText("Cents must be a number like 1234.5, with no mark for thousands."),
+  ).toBeVisible();
+});

@@ -194,3 +194,9 @@ test("weekends are no gaps among weekdays, and uneven samples have no periods", 
   expect(periodsOf([0, 2003, 3998, 6010])).toBeUndefined();
   expect(periodsOf([0, 1000, 2000, 4000, 5000])).toBeUndefined();
 });
+
+test("a percentage is typed as one, and its limits are told as such", () => {
+  const share = { holds: "float", format: { style: "percent" }, maximum: 1 };
+  expect([textOf(share, "number", 0.07), readNumber("7.5", share)]).toEqual(["7", 0.075]);
+  expect(faultOf(share, readNumber("101", share))).toBe("must be at most 100");
+});

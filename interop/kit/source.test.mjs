@@ -166,3 +166,29 @@ test("repeated items say so if they are only a part of the rows", async ({ kit }
   await expect(view.locator(".each > *")).toHaveCount(3);
   await expect(note(view)).toBeHidden();
 });
+
+test("after a change, the selected rows that still exist stay selected", async ({ kit }) => {
+  const view = await kit.show("depot");
+  for (const id of [1, 2, 3]) await box(view, id).check();
+  const none = { structuredContent: { rows: [], total: 0 } };
+  await kit.intercept("depot", ({ window }) => window?.filters[0]?.value === 2 && none);
+  await button(view, "Ship").click();
+  await expect(view.getByText("1 of the selected rows is no longer selected")).toBeVisible();
+  await expect.poll(kit.told).toContain("is showing 2 as selected, id [1,3].");
+  await expect(button(view, "Clear selection")).toBeVisible();
+});
+
+test("a comma in a filter is a decimal mark where the locale says so, and is else refused", async ({
+  kit,
+}) => {
+  let view = await kit.show("parcels", { context: { locale: "de-DE" } });
+  await view.getByLabel("Postage at least").pressSequentially("1,5");
+  await expect.poll(async () => (await kit.calls("parcels")).at(-1)?.window.filters[0].value).toBe(150);
+  await expect.poll(kit.told).toContain("Postage >= 1.50");
+  view = await kit.show("parcels", { context: { locale: "en-US" } });
+  await view.getByLabel("Postage at least").fill("15");
+  await expect(count(view)).toHaveText(/ of 1,000 rows/);
+  await view.getByLabel("Postage at least").fill("1,5");
+  await expect(count(view)).toHaveText("1,000 rows");
+  await expect(view.locator(":invalid")).toHaveJSProperty("validationMessage", "Type a number like 1234.5");
+});

@@ -25,7 +25,7 @@ test("a table sorts both ways with missing values last, and filters and searches
   await expect
     .poll(kit.told)
     .toBe(
-      'The table "Orders" is filtered by search "PART" and State is "late" and Amount >= 5000; sorted by State; 1 selected, id [8].',
+      'The table "Orders" is filtered by search "PART" and State is "late" and Amount >= 5000; sorted by State; showing 1 as selected, id [8].',
     );
   await expectPresentable(page, view);
   await view.getByLabel("Search Orders").fill("no such part");
@@ -80,7 +80,7 @@ test("sort, search, filter, select-all and export each load the rows behind a cu
   view = await kit.show("orders");
   await view.getByLabel("Select all rows").click();
   await expect(count(view)).toHaveText("60 rows, 60 selected");
-  await expect.poll(kit.told).toContain("60 selected, the first 50 with id [1,2,");
+  await expect.poll(kit.told).toContain("showing 60 as selected, the first 50 with id [1,2,");
   view = await kit.show("orders");
   await button(view, "Export CSV").click();
   expect((await kit.files())[0].text.trim().split("\r\n")).toHaveLength(61);

@@ -12,6 +12,7 @@ const names = `
   noteBegun noteChange noteDone noteEnded noteFailed offsetAt onClick onProgress prune question recall remember
   remoteOf renew report rowsAt Runner saveState selectionOf supply takeOver teardown timeOf ToolFailure want
   answer buttons cancel controls describe growth pending prefix query show writeCell writeValue zoneOf
+  decimalMark heading links scaleOf settings survivors typedNumber
 `.match(/\S+/g);
 
 export const mangleProps = new RegExp(`^(${names.join("|")})$`);

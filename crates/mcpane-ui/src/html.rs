@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::layout::{Component, Layout};
+use crate::layout::{Action, Component, Layout};
 
 /// The name, script and style sheet of one of the renderer's files.
 macro_rules! part {
@@ -55,7 +55,10 @@ fn extras(component: &Component) -> impl Iterator<Item = Part> {
     let has_more = table.is_some_and(|table| table.more.is_some());
     let calls = component.user_calls();
     let changes = calls.iter().any(|call| call.changes);
+    let has_links = matches!(component, Component::Markdown(_))
+        || component.actions().iter().any(|action| matches!(action, Action::Link { .. }));
     [
+        (has_links, part!("links", "")),
         (is_open, part!("columns", "")),
         (has_more || matches!(component, Component::Live(_)), part!("growth", "")),
         (has_more, part!("more", "")),
@@ -78,7 +81,11 @@ fn content(file: &str) -> &str {
 pub(crate) fn document(title: &str, layout: &Layout, slots: &[String], runtime: &str) -> String {
     let components = layout.components().into_iter();
     let renderers: BTreeSet<_> = components.clone().map(renderer).collect();
-    let extras: BTreeSet<_> = components.flat_map(extras).collect();
+    let mut extras: BTreeSet<_> = components.flat_map(extras).collect();
+    let has = |name: &&str| extras.iter().any(|(own, ..)| own == name);
+    if ["selection", "source", "writes"].iter().all(has) {
+        extras.insert(part!("survivors", ""));
+    }
     let parts: Vec<_> = [part!("core")].into_iter().chain(renderers).chain(extras).collect();
     let styles: String = parts.iter().map(|(.., style)| content(style)).collect();
     let scripts: String = parts.iter().map(|(_, script, _)| content(script)).collect();

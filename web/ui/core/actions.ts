@@ -1,25 +1,12 @@
 import type { ToolCall, ToolResult } from "../../view/index.ts";
 import type { Question } from "../extras/question.ts";
-import type { Action, Call, Piece } from "../layout.ts";
+import type { Action, Call } from "../layout.ts";
 import type { Context, Fields } from "../types.ts";
 import { changes } from "./changes.ts";
-import { get } from "./data.ts";
 import { h, set } from "./dom.ts";
 import { extras } from "./extras.ts";
 import { fill } from "./format.ts";
-import {
-  app,
-  callTool,
-  dataOf,
-  hostHas,
-  isFullscreen,
-  isWebAddress,
-  layout,
-  messageOf,
-  openLink,
-  request,
-  textOf,
-} from "./host.ts";
+import { app, callTool, dataOf, hostHas, isFullscreen, layout, messageOf, request, textOf } from "./host.ts";
 import { type Screen, screens } from "./screen.ts";
 
 const NEEDS = { call: "serverTools", message: "message", link: "openLinks" };
@@ -34,7 +21,8 @@ export function canDo(action: Action | null | undefined, { screen }: Context, sc
   if (action.do === "back") return screen.depth > 0;
   if (action.do === "fullscreen")
     return !!app.getHostContext()?.availableDisplayModes?.includes("fullscreen");
-  if (action.do === "link" && scopes && !isWebAddress(url(action.url, scopes))) return false;
+  if (action.do === "link" && scopes && !extras.links.isWebAddress(extras.links.url(action.url, scopes)))
+    return false;
   return hostHas(NEEDS[action.do]);
 }
 
@@ -90,7 +78,7 @@ export class Runner {
     }
     return this.guard(async () => {
       if (action.do === "call") return this.call(action, scopes, undefined, false, subject);
-      if (action.do === "link") return openLink(url(action.url, scopes));
+      if (action.do === "link") return extras.links.openLink(extras.links.url(action.url, scopes));
       if (action.do === "refresh") return this.#screen.refresh();
       if (action.do === "back") return screens[this.#screen.depth - 1]?.reveal();
       if (action.do === "fullscreen")
@@ -186,13 +174,4 @@ export class Runner {
     this.#aside = aside;
     if (aside) this.#anchor.after(aside);
   }
-}
-
-function url(template: Piece[], scopes: unknown[]): string {
-  const pieces = template.map((piece, index) => {
-    if (typeof piece === "string") return piece;
-    const value = `${get(scopes, piece.path) ?? ""}`;
-    return index ? encodeURIComponent(value.replace(/\p{Surrogate}/gu, "\uFFFD")) : value;
-  });
-  return pieces.join("");
 }

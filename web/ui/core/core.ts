@@ -2,11 +2,11 @@ import { canDo, Runner } from "./actions.ts";
 import { badgeClass, cellText, writeCell, writeValue } from "./cell.ts";
 import { noteChange } from "./changes.ts";
 import { dig, get, isFilled, json, list } from "./data.ts";
-import { compareNumbers, decimalsOf, figure, isNumber, movePoint } from "./decimal.ts";
+import { compareNumbers, decimalsOf, figure, isNumber, movePoint, scaleOf, typedNumber } from "./decimal.ts";
 import { arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write } from "./dom.ts";
 import { extras } from "./extras.ts";
-import { exact, fill, format, formatCount, formatter, intl } from "./format.ts";
-import { app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure } from "./host.ts";
+import { decimalMark, exact, fill, format, formatCount, formatter, intl } from "./format.ts";
+import { app, hostHas, isFullscreen, messageOf, query, ToolFailure } from "./host.ts";
 import { forget, recall, remember, saveState, tell } from "./memory.ts";
 import { define, mount, mountAll, title } from "./registry.ts";
 import { columnsOf, isNumeric, rowsAt } from "./rows.ts";
@@ -18,10 +18,10 @@ const kit = {
   ...{ extras, noteChange },
   ...{ badgeClass, cellText, writeCell, writeValue },
   ...{ dig, get, isFilled, json, list },
-  ...{ compareNumbers, decimalsOf, figure, isNumber, movePoint },
+  ...{ compareNumbers, decimalsOf, figure, isNumber, movePoint, scaleOf, typedNumber },
   ...{ arrange, button, debounce, h, heading, holdsFocus, newId, onClick, set, write },
-  ...{ exact, fill, format, formatCount, formatter, intl },
-  ...{ app, hostHas, isFullscreen, isWebAddress, messageOf, openLink, query, ToolFailure },
+  ...{ decimalMark, exact, fill, format, formatCount, formatter, intl },
+  ...{ app, hostHas, isFullscreen, messageOf, query, ToolFailure },
   ...{ forget, recall, remember, saveState, tell },
   ...{ define, mount, mountAll, title },
   ...{ columnsOf, isNumeric, rowsAt },

@@ -21,6 +21,18 @@ export function movePoint(value: Numeral, places: number): string {
   );
 }
 
+/** How far the point moves from a value's own units to those that the user sees and types. */
+export const scaleOf = ({ style, shift = 0 }: Format): number => (style === "percent" ? 2 : 0) - shift;
+
+/**
+ * A typed number with "." for its decimal mark, where the locale's is `point`. Marks for thousands are
+ * refused, and so is a point that may be one.
+ */
+export function typedNumber(text: string, point: string): string | undefined {
+  if (point === "," && /^\D*[1-9]\d?\d?\.\d{3}\s*$/.test(text)) return;
+  return /^\s*\+?(-?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?)\s*$/i.exec(text.replace(point, "."))?.[1];
+}
+
 /** Negative, zero or positive, as for `sort`. */
 export function compareNumbers(a: Numeral, b: Numeral): number {
   // Rounding to floats never reverses an order, so only a tie needs the digits.
@@ -41,19 +53,21 @@ export function decimalsOf(currency: string): number {
   return decimals;
 }
 
-function withoutNoise(value: number, { style, currency, digits, shift = 0 }: Format): number {
-  // Four zeros or nines in a row at the end of a float's precision are hardly ever data.
-  const short = Number(value.toPrecision(15));
-  if (short === Number(value.toPrecision(11))) return short;
+function withoutNoise(value: number, how: Format): number {
+  const { currency, digits } = how;
+  // Four zeros or nines in a row at the end of a float's precision are hardly ever data, if few decimals are left.
+  const short = +value.toPrecision(15);
+  if (short === +value.toPrecision(11) && short === +value.toFixed(4)) return short;
   const decimals = digits ?? (currency ? decimalsOf(currency) : undefined);
   if (decimals === undefined) return value;
-  const places = decimals - shift + (style === "percent" ? 2 : 0);
+  const places = decimals + scaleOf(how);
   const rounded = Number(value.toFixed(Math.min(Math.max(places, 0), 100)));
   return Math.abs(rounded - value) < Math.abs(value) * 1e-12 ? rounded : value;
 }
 
 /** The exact text of a number, without what adding floats leaves behind. Minor units become major ones. */
 export function figure(value: Numeral, how: Format = {}): string {
-  const clean = typeof value === "number" && !Number.isInteger(value) ? withoutNoise(value, how) : value;
+  const clean =
+    typeof value === "number" && value % 1 && how.style !== "plain" ? withoutNoise(value, how) : value;
   return how.shift ? movePoint(clean, -how.shift) : `${clean}`;
 }

@@ -115,6 +115,9 @@ export function exact(value: unknown, how: Look = {}): string {
 /** A number of things, with its digits grouped. */
 export const formatCount = (count: number): string => format(count, { style: "number" });
 
+/** The decimal mark that the user types. */
+export const decimalMark = (): string => (formatCount(1.5).includes(",") ? "," : ".");
+
 export function fill(template: Piece[] | null | undefined, scopes: unknown[]): string {
   const pieces = template?.map((piece) =>
     typeof piece === "string" ? piece : format(get(scopes, piece.path) ?? "", piece.format),

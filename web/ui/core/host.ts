@@ -56,11 +56,3 @@ export async function query(
 ): Promise<Fields> {
   return dataOf(await callTool(request(call, scopes, typed), signal), call.shape);
 }
-
-/** Hosts refuse every other kind of link. */
-export const isWebAddress = (url: string): boolean => /^https?:\/\//i.test(url);
-
-export async function openLink(url: string): Promise<void> {
-  if (!isWebAddress(url)) throw new Error(`This is not a web address: ${url}`);
-  if ((await app.openLink({ url })).isError) throw new Error("The host did not open the link.");
-}

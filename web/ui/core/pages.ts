@@ -63,7 +63,7 @@ export async function fetchAll(
     }
     first ??= page;
     if (!belongTogether(first, page))
-      throw new Error("The data changed while it was being loaded. Try again.");
+      throw new Error("The data changed while it loaded, or has no fixed order.");
     for (const row of page.rows) rows.push(row);
     limit = Math.ceil((REPLY_BYTES * page.rows.length) / JSON.stringify(page.rows).length);
     onProgress?.(rows.length, Math.min(first.total, max));

@@ -15,6 +15,7 @@ interface Owner {
   /** Gets the focus that a button had. */
   home: HTMLElement;
   changed(): void;
+  draw(): void;
 }
 
 export interface Selection {
@@ -35,7 +36,7 @@ export interface Selection {
 export function selectionOf(
   node: Table & { id: number },
   context: Context,
-  { model, jobs, home, changed }: Owner,
+  { model, jobs, home, changed, draw }: Owner,
 ): Selection {
   const { key = [] } = node;
   const stateKey = `${context.prefix}${node.id}/selected`;
@@ -49,6 +50,9 @@ export function selectionOf(
     keep();
     changed();
   };
+
+  /** While the server is asked which rows are left, the buttons wait. */
+  let checks = 0;
 
   const all = h("input", { type: "checkbox", "aria-label": "Select all rows" });
   all.onchange = () => {
@@ -78,22 +82,26 @@ export function selectionOf(
       if (!keys.delete(keyOf(row))) keys.add(keyOf(row));
       edited();
     },
-    prune(hasChanged) {
-      const { size } = keys;
-      if (!size || ((model.remote || model.hasMore) && !hasChanged)) return;
+    async prune(hasChanged) {
+      const asked = [...keys];
+      if (!keys.size || ((model.remote || model.hasMore) && !hasChanged)) return;
       // Of rows that are not loaded, a change may have removed any.
-      const present = new Set(model.remote ? [] : model.found.items.map(keyOf));
-      for (const own of keys) if (!present.has(own)) keys.delete(own);
-      const lost = size - keys.size;
-      if (!lost) return;
-      selection.loss = `The data has changed, so ${formatCount(lost)} of the selected rows ${lost > 1 ? "are" : "is"} no longer selected.`;
+      checks++;
+      const present = new Set(
+        model.remote ? await extras.survivors?.(node, context, model, asked) : model.found.items.map(keyOf),
+      );
+      checks--;
+      const lost = asked.filter((own) => !present.has(own) && keys.delete(own)).length;
+      if (lost)
+        selection.loss = `The data has changed, so ${formatCount(lost)} of the selected rows ${lost > 1 ? "are" : "is"} no longer selected.`;
       keep();
+      if (model.remote) draw();
     },
     draw(isNarrowed) {
       const { remote, isPart, hasMore, shown } = model;
       const { size } = keys;
       const chosen = size && shown.filter(has).length;
-      element.hidden = !size;
+      element.hidden = !size || checks > 0;
       update();
       all.hidden = !!remote || (isPart && !hasMore);
       all.checked = chosen > 0 && chosen === shown.length && !isPart;
@@ -105,7 +113,7 @@ export function selectionOf(
       const part = size > MAX_TOLD ? `the first ${MAX_TOLD} with ` : "";
       return [
         `, ${formatCount(size)} selected${isNarrowed && size > chosen ? ` (${unseen})` : ""}`,
-        `${size} selected, ${part}${key.join(".")} ${json([...keys].slice(0, MAX_TOLD))}`,
+        `showing ${size} as selected, ${part}${key.join(".")} ${json([...keys].slice(0, MAX_TOLD))}`,
       ];
     },
   };

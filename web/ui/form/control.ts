@@ -6,8 +6,16 @@ import { checkboxInput, choicesInput, type Input, menuInput, sliderInput, textIn
 import { faultOf } from "./rules.ts";
 import type { Start } from "./start.ts";
 
-const { button, exact, format, h, list, newId, set, write } = mcpaneKit;
+const { button, exact, format, h, intl, list, newId, set, write } = mcpaneKit;
 const HINTS: Record<string, string> = { lines: "One on each line.", json: "As JSON." };
+
+/** What a typed number counts. A slider and a menu show it with each value. */
+function unitOf({ control, format: { style, currency, unit } }: Field): string {
+  if (!["number", "text", "lines"].includes(control)) return "";
+  const parts = currency ? intl("NumberFormat", { style: "currency", currency }).formatToParts(1) : [];
+  const sign = { percent: "%", bytes: "B" }[style as string];
+  return [sign ?? parts.find(({ type }) => type === "currency")?.value, unit].filter(Boolean).join(" ");
+}
 
 export class Control {
   readonly element: HTMLElement;
@@ -45,8 +53,10 @@ export class Control {
     const isOptional =
       !field.required && !column && field.default == null && control !== "checkbox" && control !== "slider";
     const remark = column?.readOnly ? "Read-only" : isOptional && "Optional";
+    const unit = unitOf(field);
     this.#top.append(
       h("label", { id: `${this.#id}-label`, for: control !== "choices" && this.#id }, field.label),
+      unit && h("span", { id: `${this.#id}-unit`, class: "note" }, `(${unit})`),
       remark ? h("span", "note", remark) : "",
       this.#output,
       this.#none,
@@ -134,7 +144,7 @@ export class Control {
     this.#input = input;
     set(input.element, {
       id: this.#id,
-      "aria-describedby": `${this.#id}-help ${this.#id}-fault`,
+      "aria-describedby": `${unitOf(field) && `${this.#id}-unit `}${this.#id}-help ${this.#id}-fault`,
       "aria-required":
         (field.required && !["checkbox", "slider", "choices", "file"].includes(control)) || undefined,
       "aria-invalid": before?.getAttribute("aria-invalid") ?? undefined,

@@ -1,5 +1,5 @@
 // Between a field's value and the text that the user edits. No float stands between them.
-import { isNumber, movePoint } from "../core/decimal.ts";
+import { isNumber, movePoint, scaleOf } from "../core/decimal.ts";
 import type { Control, Field } from "../layout.ts";
 
 /** What a control holds when its entry is no value of its type. `fault` follows the field's label. */
@@ -35,20 +35,26 @@ export function textOf(field: Field, control: Control, value: unknown): string {
   if (value == null) return "";
   if (control === "lines") return (value as unknown[]).map((item) => textOf(field, "text", item)).join("\n");
   if (control === "json") return JSON.stringify(value, null, 2);
-  const { shift } = field.format;
-  return shift && isNumber(value) ? movePoint(value, -shift) : `${value}`;
+  const scale = scaleOf(field.format);
+  return scale && isNumber(value) ? movePoint(value, scale) : `${value}`;
 }
 
 /** An integer is a number while that is exact, and else text of digits. A decimal is always text. */
 export function readNumber(text: string, { holds, format }: Pick<Field, "holds" | "format">): unknown {
-  const { shift = 0 } = format;
+  const shift = -scaleOf(format);
   if (!NUMERAL.test(text.trim())) return new Unreadable("must be a number");
   const digits = movePoint(text.trim().replace(/^\+/, ""), shift);
   if (holds === "decimal") return digits;
   const [whole = "", fraction = ""] = digits.split(".");
   const isWhole = !/[1-9]/.test(fraction);
   if (holds === "integer" && !isWhole)
-    return new Unreadable(shift ? `must have at most ${shift} decimals` : "must be a whole number");
+    return new Unreadable(
+      shift > 0
+        ? `must have at most ${shift} decimals`
+        : shift
+          ? `must be a multiple of ${10 ** -shift}`
+          : "must be a whole number",
+    );
   const number = Number(digits) || 0;
   if (holds !== "float" && isWhole && !Number.isSafeInteger(number)) return whole;
   return Number.isFinite(number) ? number : new Unreadable("is too large");

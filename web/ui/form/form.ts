@@ -26,11 +26,15 @@ function publicOf(entries: Entry[]): Entry[] {
 
 export const form = kit.define("form", (node, context) => {
   const key = context.prefix + node.id;
-  const saved = kit.recall<SavedDraft & { step: number }>(key);
+  const saved = kit.recall<SavedDraft & { step: number; isSubmitted?: boolean }>(key);
   const steps = node.review ? [...node.steps, "Review"] : node.steps;
   let step = saved && steps[saved.step] ? saved.step : 0;
   let isSending = false;
+  /** Whether a call that changes nothing has run with the values as they stand. */
+  let isSubmitted = saved?.isSubmitted;
+  let edits = 0;
   const draft = new Draft(node, context, saved, (isEdit) => {
+    if (isEdit) [edits, isSubmitted] = [edits + 1, undefined];
     // With its last edit taken back, a stale form follows the page again.
     if (draft.isStale && !draft.hasEdits) draft.follow();
     draw();
@@ -103,7 +107,7 @@ export const form = kit.define("form", (node, context) => {
 
   let sends = 0;
   async function send(): Promise<void> {
-    const turn = ++sends;
+    const [turn, editsSent] = [++sends, edits];
     try {
       // What is confirmed must be what is on screen, and what is typed during a write would be lost after it.
       body.inert = !!(node.call.confirm || node.call.changes);
@@ -116,6 +120,10 @@ export const form = kit.define("form", (node, context) => {
         draft.controls.some(({ isPrivate }) => isPrivate),
       );
       if (isDone && node.call.changes) reset();
+      else if (isDone && edits === editsSent && !node.automatic) {
+        isSubmitted = true;
+        draw();
+      }
     } catch (error) {
       if (turn !== sends) return;
       body.inert = false;
@@ -174,7 +182,11 @@ export const form = kit.define("form", (node, context) => {
       !hasEdits || !node.call.changes || !(node.prefill || node.edit || node.call.fields.length);
     back.hidden = !step;
     write(next, step < steps.length - 1 ? "Next" : node.submit);
-    const state = node.automatic ? "has set" : "has entered, and not yet submitted,";
+    const state = node.automatic
+      ? "has set"
+      : isSubmitted
+        ? "has submitted"
+        : "has entered, and not yet submitted,";
     const isBegun = hasEdits || step > 0;
     kit.tell(
       element,
@@ -182,7 +194,7 @@ export const form = kit.define("form", (node, context) => {
         ? `In the form "${node.submit}" the user ${state} ${JSON.stringify(gather(publicOf(all)))}.`
         : "",
     );
-    kit.remember(key, isBegun ? { step, ...draft.save() } : undefined);
+    kit.remember(key, isBegun ? { step, isSubmitted, ...draft.save() } : undefined);
   }
 
   function update(): void {

@@ -1,9 +1,8 @@
 // The native element behind a control.
-import { movePoint } from "../core/decimal.ts";
 import type { Choice, Control, Field } from "../layout.ts";
 import { controlFor, isSame, read, readNumber, textOf, Unreadable } from "./entry.ts";
 
-const { h, list } = mcpaneKit;
+const { decimalMark, h, list, typedNumber } = mcpaneKit;
 
 export interface Input {
   element: HTMLElement;
@@ -17,34 +16,41 @@ export interface Input {
 export function textInput(field: Field, value: unknown, start: unknown): Input {
   let control = controlFor(field, value);
   if (control === field.control && value == null) control = controlFor(field, start);
-  const text = textOf(field, control, value);
+  // A number box would drop a comma, and make 15 of 1,5.
+  const isNumber = control === "number";
+  const point = isNumber ? decimalMark() : ".";
+  const shown = (own: unknown): string => textOf(field, control, own).replace(".", point);
+  const text = shown(value);
   const isTall = ["multiline", "lines", "json"].includes(control);
   const element = isTall
     ? h("textarea", { class: "input", rows: 3 })
-    : h("input", { class: "input", type: control, autocomplete: "off" });
+    : h("input", {
+        class: "input",
+        type: isNumber ? "text" : control,
+        autocomplete: "off",
+        // A phone's keypad for numbers may have no minus.
+        inputmode: isNumber && (field.minimum ?? -1) >= 0 && "decimal",
+      });
   element.value = text;
-  if (element instanceof HTMLInputElement) {
-    // A date or number box empties itself of what it cannot hold, and its arrows round long numbers.
-    if (control !== "password" && (element.value !== text || (control === "number" && text.length > 15))) {
-      element.type = "text";
-      element.value = text;
-    }
-    const { shift = 0 } = field.format;
-    if (element.type === "number") {
-      element.step = field.holds === "integer" ? movePoint(1, -shift) : "any";
-      if (field.minimum !== undefined) element.min = movePoint(field.minimum, -shift);
-      if (field.maximum !== undefined) element.max = movePoint(field.maximum, -shift);
-    }
+  // A date box empties itself of what it cannot hold.
+  if (element instanceof HTMLInputElement && control !== "password" && element.value !== text) {
+    element.type = "text";
+    element.value = text;
   }
-  const startShown =
-    controlFor(field, start) === control && textOf(field, control, start).replace(/\r\n?/g, "\n");
+  const startShown = controlFor(field, start) === control && shown(start).replace(/\r\n?/g, "\n");
   return {
     element,
     control,
     read() {
       if (element.validity.badInput) return new Unreadable(`must be a ${control}`);
       if (!element.value) return;
-      return element.value === startShown ? start : read(field, control, element.value, start);
+      if (element.value === startShown) return start;
+      const typed = isNumber ? typedNumber(element.value, point) : element.value;
+      if (typed) return read(field, control, typed, start);
+      const hasMark = /\d[.,\s']\d/.test(element.value);
+      return new Unreadable(
+        `must be a number${hasMark ? ` like 1234${point}5, with no mark for thousands` : ""}`,
+      );
     },
   };
 }

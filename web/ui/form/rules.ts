@@ -1,5 +1,5 @@
 // The schema's limits, checked before a call. The server checks them again.
-import { compareNumbers, isNumber, movePoint, type Numeral } from "../core/decimal.ts";
+import { compareNumbers, isNumber, movePoint, type Numeral, scaleOf } from "../core/decimal.ts";
 import type { Field } from "../layout.ts";
 import { holdsNumber, Unreadable } from "./entry.ts";
 
@@ -26,7 +26,7 @@ function numberFault(field: Field, value: Numeral): string | undefined {
   ];
   for (const [limit, words, passes] of limits) {
     if (limit !== undefined && !passes(compareNumbers(value, limit)))
-      return `must be ${words} ${movePoint(limit, -(field.format.shift ?? 0))}`;
+      return `must be ${words} ${movePoint(limit, scaleOf(field.format))}`;
   }
 }
 

@@ -1,7 +1,7 @@
 import { lex } from "./lexer.ts";
 import { type Tree, treesOf } from "./tree.ts";
 
-const { define, get, h, hostHas, isWebAddress, onClick, openLink, Runner } = mcpaneKit;
+const { define, extras, get, h, hostHas, onClick, Runner } = mcpaneKit;
 const characters = new Map<string, string>();
 
 /**
@@ -29,7 +29,7 @@ export const markdown = define("markdown", (node, context) => {
   let shown: string | undefined;
 
   function link(url: string, label: DocumentFragment): HTMLElement {
-    if (!isWebAddress(url) || !hostHas("openLinks")) {
+    if (!extras.links.isWebAddress(url) || !hostHas("openLinks")) {
       const address = url.replace(/^mailto:/i, "");
       const isSaid = ["", label.textContent, `http://${label.textContent}`].includes(address);
       return h(
@@ -41,7 +41,7 @@ export const markdown = define("markdown", (node, context) => {
     }
     // With no `href`, no kind of click can go round the host.
     const element = h("a", { role: "link", tabindex: 0, title: url }, label.textContent ? label : url);
-    onClick(element, () => runner.guard(() => openLink(url)));
+    onClick(element, () => runner.guard(() => extras.links.openLink(url)));
     element.onkeydown = ({ key }) => {
       if (key === "Enter") element.click();
     };

@@ -1,6 +1,19 @@
 import type { Query } from "../core/pages.ts";
 import type { Column, Filter, Test } from "../layout.ts";
-import { arrange, debounce, format, h, holdsFocus, isNumeric, json, movePoint } from "./kit.ts";
+import {
+  arrange,
+  debounce,
+  decimalMark,
+  figure,
+  format,
+  h,
+  holdsFocus,
+  isNumeric,
+  json,
+  movePoint,
+  scaleOf,
+  typedNumber,
+} from "./kit.ts";
 
 const TYPING_MS = 200;
 /** With more filters than this, a menu adds their controls one at a time. */
@@ -15,9 +28,6 @@ export interface Filters {
   /** `choices` gives every value of a column, if that is known. */
   update(columns: Column[], choices: (column: Column) => unknown[] | undefined, hasSearch: boolean): void;
 }
-
-/** How far the point moves from a column's own units to those that it shows. */
-const scaleOf = ({ format }: Column): number => (format.style === "percent" ? 2 : 0) - (format.shift ?? 0);
 
 function menu(label: string, words: string[], choose: (index: number) => void): HTMLSelectElement {
   const select = h("select", { class: "input", "aria-label": label });
@@ -44,19 +54,18 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
     type: string,
     label: string,
     placeholder: string,
-    edit: (text: string) => void,
+    edit: (text: string, input: HTMLInputElement) => void,
   ): HTMLInputElement {
     const input = h("input", {
       class: "input",
       type,
-      step: type === "number" && "any",
       placeholder,
       "aria-label": label,
     });
     // The placeholder goes once something is typed, and the box must still say what it filters.
     if (type !== "search") h("label", { "data-name": placeholder }, input);
     input.oninput = () => {
-      edit(input.value);
+      edit(input.value, input);
       isTyping = true;
       settleSoon();
     };
@@ -77,7 +86,10 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
     ): void => {
       const id = json(key);
       const own = (before.get(id) as HTMLInputElement) ?? make();
-      if (!own.matches("input:focus")) own.value = `${value}`;
+      if (!own.matches("input:focus")) {
+        own.value = `${value}`;
+        own.setCustomValidity("");
+      }
       made.set(id, own);
     };
     if (hasSearch || query.search || element.querySelector("[type=search]:focus")) {
@@ -103,20 +115,30 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
       )
         added.add(name);
       if (!added.has(name)) continue;
+      const scale = scaleOf(column.format);
       const chosen = find("is", "contains");
       for (const test of isNumeric(column) ? (["at-least", "at-most"] as const) : []) {
         const end = find(test)?.value as string | undefined;
-        control([column, test], end === undefined ? "" : movePoint(end, scaleOf(column)), () =>
-          box(
-            "number",
-            `${label} ${test.replace("-", " ")}`,
-            `${label} ${test === "at-least" ? "≥" : "≤"}`,
-            (text) => {
-              const digits = Number(text) ? movePoint(text, -scaleOf(column)) : "0";
-              const isSafe = `${Number(digits)}` === digits && digits.length < 16;
-              put(test, text ? (isSafe ? Number(digits) : digits) : undefined);
-            },
-          ),
+        control(
+          [column, test],
+          end === undefined ? "" : movePoint(end, scale).replace(".", decimalMark()),
+          () =>
+            // A number box would drop a comma, and make 15 of 1,5.
+            box(
+              "text",
+              `${label} ${test.replace("-", " ")}`,
+              `${label} ${test === "at-least" ? "≥" : "≤"}`,
+              (text, input) => {
+                const typed = typedNumber(text, decimalMark());
+                const digits = Number(typed) ? movePoint(typed as string, -scale) : "0";
+                input.setCustomValidity(
+                  typed || /^[-.,]*$/.test(text) ? "" : `Type a number like 1234${decimalMark()}5`,
+                );
+                input.reportValidity();
+                const isSafe = `${Number(digits)}` === digits && digits.length < 16;
+                put(test, typed ? (isSafe ? Number(digits) : digits) : undefined);
+              },
+            ),
         );
       }
       if (isNumeric(column) && !chosen) continue;
@@ -163,11 +185,11 @@ export function filtersOf(name: string, query: Query, changed: () => void, loadA
   return { element, update };
 }
 
-/** The search and the filters in words, for the model. Values are in their columns' own units. */
+/** The search and the filters in words, for the model. Minor units become major ones, as in a result's text. */
 export function inWords({ search, filters }: Query, columns: Column[]): string[] {
   const parts = filters.map(({ column, test, value }) => {
-    const label = columns.find(({ name }) => name === column)?.label;
-    return `${label} ${SIGNS[test]} ${json(value)}`;
+    const { label, format } = columns.find(({ name }) => name === column) ?? {};
+    return `${label} ${SIGNS[test]} ${format?.shift ? figure(value as string, format) : json(value)}`;
   });
   return search.trim() ? [`search ${json(search)}`, ...parts] : parts;
 }

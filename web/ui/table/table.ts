@@ -53,7 +53,7 @@ export const table = define("table", (node, context) => {
   const jobs = jobsOf(context, scroll, draw);
   const filters = filtersOf(label, query, requery, loadAll);
   const selection = node.selectable
-    ? extras.selectionOf(node, context, { model, jobs, home: scroll, changed })
+    ? extras.selectionOf(node, context, { model, jobs, home: scroll, changed, draw })
     : undefined;
 
   const [count, note] = [h("p", "note push"), h("p", "note")];

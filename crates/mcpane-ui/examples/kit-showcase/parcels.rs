@@ -46,7 +46,11 @@ pub fn tools() -> Vec<Tool> {
     let summary = ui::page("Postage")
         .child(ui::bar_chart("result").x("city").y("postage").source("postage"))
         .child(ui::each("result").child(ui::text("Parcel {id}")));
+    let ship = ui::button("Ship", ui::call("ship-parcels"));
+    let depot = ui::page("Depot").header(ship).child(table.clone().source("depot"));
     vec![
+        Tool::new("depot", parcels).read_only().view(depot),
+        Tool::new("ship-parcels", async || "Shipped.").destructive(false).app_only(),
         Tool::new("parcels", parcels).read_only().view(ui::page("Parcels").child(table)),
         Tool::new("postage", parcels).read_only().view(summary),
     ]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::schema::{Kind, Type};
-use crate::layout::{self, Path};
+use crate::layout::{self, Format, Path};
 
 /// What a page needs to know of a tool.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +37,8 @@ pub(crate) struct Screen<'a> {
     /// The result's type, then that of each row, item or form around the component being bound.
     pub(crate) scopes: Vec<Type>,
     pub(crate) cursors: Vec<(String, Path)>,
+    /// The fields in those scopes that have been shown as minor units: the scope, the name and the format.
+    pub(crate) amounts: Vec<(usize, String, Format)>,
 }
 
 pub(crate) struct Binder<'a> {
@@ -58,7 +60,7 @@ pub(crate) struct Binder<'a> {
 
 impl<'a> Screen<'a> {
     pub(crate) fn new(tool: Signature<'a>) -> Self {
-        Self { tool, scopes: vec![tool.output()], cursors: Vec::new() }
+        Self { tool, scopes: vec![tool.output()], cursors: Vec::new(), amounts: Vec::new() }
     }
 }
 
@@ -94,6 +96,7 @@ impl<'a> Binder<'a> {
         self.screen.scopes.push(scope);
         let bound = bind(self);
         self.screen.scopes.pop();
+        self.screen.amounts.retain(|(scope, ..)| *scope < self.screen.scopes.len());
         bound
     }
 

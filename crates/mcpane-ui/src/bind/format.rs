@@ -93,6 +93,10 @@ impl Formatting {
                 format!("`{zone}` is no time zone; give UTC or one like Europe/Oslo"),
             );
         }
+        if format.shift.is_some() {
+            let scope = binder.screen.scopes.len() - 1;
+            binder.screen.amounts.push((scope, field.into(), format.clone()));
+        }
         format
     }
 }

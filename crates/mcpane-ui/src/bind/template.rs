@@ -3,7 +3,7 @@
 use super::binder::Binder;
 use super::format::Formatting;
 use super::schema::{Kind, SCALAR};
-use crate::layout::{self, Style, Template};
+use crate::layout::{self, Format, Style, Template};
 
 impl Binder<'_> {
     /// A template to be read on screen.
@@ -12,7 +12,24 @@ impl Binder<'_> {
     }
 
     /// A template that something is decided by, as a message or a question is, so nothing is rounded.
+    /// Minor units read as their column or control shows them.
     pub(crate) fn exact_template(&mut self, who: &str, template: &str) -> Template {
+        let mut pieces = self.raw_template(who, template);
+        for piece in &mut pieces {
+            let layout::Piece::Field { path, format } = piece else { continue };
+            let name = path.keys.join(".");
+            let mut amounts = self.screen.amounts.iter().rev();
+            if let Some((.., own)) =
+                amounts.find(|(scope, field, _)| path.scopes.contains(scope) && *field == name)
+            {
+                *format = Format { digits: own.digits.max(own.shift), ..own.clone() };
+            }
+        }
+        pieces
+    }
+
+    /// A template with each value as it was sent, as for a URL.
+    pub(crate) fn raw_template(&mut self, who: &str, template: &str) -> Template {
         self.pieces(who, template, true)
     }
 

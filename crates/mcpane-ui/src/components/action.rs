@@ -71,7 +71,7 @@ impl Action {
                         format!("the link `{url}` must start with https://, http:// or a field"),
                     );
                 }
-                layout::Action::Link { url: binder.exact_template(who, url) }
+                layout::Action::Link { url: binder.raw_template(who, url) }
             }
             Deed::Fullscreen => {
                 binder.goes_fullscreen = true;

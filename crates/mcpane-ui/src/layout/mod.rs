@@ -111,8 +111,19 @@ impl Layout {
 impl Component {
     /// The calls that the user can make with it, not counting those of its children.
     pub(crate) fn user_calls(&self) -> Vec<&Call> {
-        let actions: Vec<_> = match self {
-            Self::Form(form) => return vec![&form.call],
+        if let Self::Form(form) = self {
+            return vec![&form.call];
+        }
+        let actions = self.actions();
+        let calls = actions.into_iter().filter_map(|action| match action {
+            Action::Call(call) => Some(&**call),
+            _ => None,
+        });
+        calls.collect()
+    }
+
+    pub(crate) fn actions(&self) -> Vec<&Action> {
+        match self {
             Self::Button(button) => vec![&button.action],
             Self::Chart(chart) => chart.on_select.iter().collect(),
             Self::Heatmap(heatmap) => heatmap.on_select.iter().collect(),
@@ -124,6 +135,7 @@ impl Component {
             | Self::Custom(_)
             | Self::Details(_)
             | Self::Each(_)
+            | Self::Form(_)
             | Self::Group(_)
             | Self::Image(_)
             | Self::Live(_)
@@ -133,12 +145,7 @@ impl Component {
             | Self::Progress(_)
             | Self::Tabs(_)
             | Self::Words(_) => Vec::new(),
-        };
-        let calls = actions.into_iter().filter_map(|action| match action {
-            Action::Call(call) => Some(&**call),
-            _ => None,
-        });
-        calls.collect()
+        }
     }
 }
 

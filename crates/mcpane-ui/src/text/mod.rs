@@ -8,8 +8,8 @@ use std::cell::Cell;
 use serde_json::Value;
 
 use crate::layout::{
-    Column, Component, Condition, Each, Format, Log, Metric, Node, Page, Path, Piece, Source,
-    Style, Table, Template, WordsKind,
+    Column, Component, Condition, Control, Each, Form, Format, Log, Metric, Node, Page, Path,
+    Piece, Source, Style, Table, Template, WordsKind,
 };
 use crate::value::{self, dig, is_filled, same, sort_keys};
 use list::List;
@@ -240,9 +240,7 @@ impl<'a> Writer<'a> {
                 self.plot(map.title.as_ref(), &map.path, &[&map.x, &map.y, &map.value], None);
             }
             Component::Log(log) => self.log(log),
-            Component::Form(_) => {
-                self.push("(A form is left out; it needs a host that shows views.)")
-            }
+            Component::Form(form) => self.form(form),
             Component::Custom(custom) => match &custom.fallback {
                 Some(fallback) => self.push(self.fill(fallback)),
                 None => self.push("(A part is left out; it needs a host that shows views.)"),
@@ -271,6 +269,26 @@ impl<'a> Writer<'a> {
             }
             None => self.push(line),
         }
+    }
+
+    /// The values that it starts from, except secrets and files.
+    fn form(&mut self, form: &Form) {
+        if let Some(edit) = &form.edit {
+            let list = self.list(&edit.rows);
+            if let Some(row) = list.items.first() {
+                for column in list.columns(&[], true).iter() {
+                    self.fact(&escape(&column.label), self.cell(row, column));
+                }
+            }
+        }
+        let values = form.prefill.as_ref().map_or(&Value::Null, |path| self.get(path));
+        for field in &form.fields {
+            let value = dig(values, &field.keys);
+            if !value.is_null() && !matches!(field.control, Control::Password | Control::File) {
+                self.fact(&escape(&field.label), self.format(value, &field.format));
+            }
+        }
+        self.push("(A form is left out; it needs a host that shows views.)");
     }
 
     fn metric(&mut self, metric: &Metric) {

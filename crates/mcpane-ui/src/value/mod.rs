@@ -1,5 +1,6 @@
 //! A result's values as the renderer reads them: found, compared, searched and written.
 
+mod collate;
 mod number;
 mod order;
 mod place;

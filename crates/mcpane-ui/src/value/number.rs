@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde_json::Value;
 
-use crate::layout::Format;
+use crate::layout::{Format, Style};
 
 /// A number in decimal digits, with no zeros at either end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,19 +44,25 @@ impl Decimal {
     }
 
     /// The number that `value` stands for under `format`. Adding floats leaves noise in their last
-    /// digits, as in 179205.87999999983, which is no part of the figure.
+    /// digits, as in 179205.87999999983, which is no part of the figure. The plain style keeps it.
     pub(crate) fn figure(value: &Value, format: &Format) -> Option<Self> {
         let exact = Self::of(value)?;
         // Noise makes a number long, and most are short.
         let float = value.as_f64().filter(|_| {
-            !exact.fraction.is_empty() && exact.whole.len() + exact.fraction.len() > 11
+            format.style != Some(Style::Plain)
+                && !exact.fraction.is_empty()
+                && exact.whole.len() + exact.fraction.len() > 11
         });
         let clean = float.and_then(|float| {
-            let places = format.digits.or(format.currency.as_ref().map(|_| 2));
-            let fixed = places.and_then(|places| format!("{float:.*}", places.into()).parse().ok());
-            let is_near = |fixed: &f64| (fixed - float).abs() < float.abs() * 1e-12;
+            let fixed = |places: usize| format!("{float:.places$}").parse::<f64>().ok();
             let near = |digits: usize| format!("{float:.*e}", digits - 1).parse::<f64>().ok();
-            fixed.filter(is_near).or_else(|| near(15).filter(|long| near(11) == Some(*long)))
+            let short = near(15).filter(|own| near(11) == Some(*own) && fixed(4) == Some(*own));
+            short.or_else(|| {
+                let shown = usize::from(format.digits.or(format.currency.as_ref().map(|_| 2))?);
+                let places = shown + if format.style == Some(Style::Percent) { 2 } else { 0 };
+                fixed(places.saturating_sub(format.shift.unwrap_or(0).into()))
+                    .filter(|own| (own - float).abs() < float.abs() * 1e-12)
+            })
         });
         let number = clean.and_then(|clean| Self::of(&clean.into())).unwrap_or(exact);
         Some(match format.shift {

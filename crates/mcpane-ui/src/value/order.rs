@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::Value;
 
+use super::collate::Collated;
 use super::number::Decimal;
 use super::place::same;
 use super::shown::stored;
@@ -14,8 +15,7 @@ use crate::layout::{Column, Filter, Holds, Style, Test};
 enum Rank {
     Number(Decimal),
     Time(i64, u32),
-    /// In lower case, then as it is.
-    Text(String, String),
+    Text(Collated),
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +36,7 @@ pub fn sort_keys(values: &[&Value], column: &Column, descending: bool) -> Vec<im
             false if is_numeric || value.is_number() => Decimal::of(value).map(Rank::Number),
             false => None,
         };
-        typed.unwrap_or_else(|| Rank::Text(stored(value).to_lowercase(), stored(value).into()))
+        typed.unwrap_or_else(|| Rank::Text(Collated::of(&stored(value))))
     };
     let key = |value: &&Value| match value {
         Value::Null => Key::Missing,

@@ -46,6 +46,7 @@ fn size(tool: &str, table: ui::Table) -> usize {
             read_only: name != "refund",
             destructive: name == "refund",
             visible_to_app: true,
+            visible_to_model: true,
         }
     });
     let tool = all.into_iter().find(|own| own.name == tool).unwrap();

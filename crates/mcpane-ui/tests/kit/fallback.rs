@@ -26,7 +26,7 @@ fn the_text_follows_the_layout() {
         .child(ui::form("refund"));
     let expected = "# Sales of lamps\n\n- Total: 1234.50 EUR\n\n## Orders\n\n\
         | ID | Price |\n| --: | --: |\n| 1 | 1.5 |\n| 0 | 0 |\n\n\
-        (A form is left out.) it needs a host that shows views.)";
+        (A form is left out; it needs a host that shows views.)";
     assert_eq!(text(&page, &shop("lamps", 2)), expected);
     assert!(text(&page, &shop("lamps", 0)).contains("Nothing sold.\n\n## Orders\n\nNo rows."));
 }

@@ -40,6 +40,8 @@ fn the_model_reads_each_value_exactly() {
         (v(), of("number"), json!(1.0 / 3.0), "0.3333333333333333"),
         (v(), of("number"), json!(179_205.879_999_999_83), "179205.88"),
         (v().currency("USD"), of("number"), json!(179_205.879_999_993), "179205.88 USD"),
+        (v(), of("number"), json!(74.413_245_241_000_03), "74.41324524100003"),
+        (v().plain(), of("number"), json!(0.1 + 0.2), "0.30000000000000004"),
         (v().percent().decimals(2), of("number"), json!(0.25), "25.00%"),
         (v().percent(), decimal.clone(), json!("0.07"), "7%"),
         (
@@ -83,4 +85,39 @@ fn a_name_is_looked_up_in_a_map_and_then_outwards() {
     let each = ui::each("rows").child(ui::text("{name} in {/name}"));
     let data = json!({"name": "page", "rows": [{"name": "row"}, {}]});
     assert_eq!(text(Some(each.into()), map(), data), "# T\n\nrow in page\n\npage in page");
+}
+
+/// The text and the document of a page with `node`, whose tool takes and gives a `fee` and a `pin`.
+fn of_fee(node: impl Into<ui::Node>) -> (String, String) {
+    let fields = json!({"fee": {"type": "integer"}, "pin": {"type": "string"}});
+    let schema = json!({"type": "object", "properties": fields});
+    let tool = Signature {
+        name: "fee",
+        input_schema: &schema,
+        output_schema: Some(&schema),
+        read_only: true,
+        destructive: false,
+        visible_to_app: true,
+        visible_to_model: true,
+    };
+    let view = View::new(&ui::page("T").child(node), tool, &[], &[tool]);
+    (view.text(&json!({"fee": 1050, "pin": "1234"})).0, view.html("").unwrap())
+}
+
+#[test]
+fn a_prefilled_form_gives_its_values_except_secrets() {
+    let fee = ui::field("fee").currency("USD").cents();
+    let (text, _) =
+        of_fee(ui::form("fee").prefill(".").field(fee).field(ui::field("pin").secret()));
+    assert!(text.starts_with("# T\n\n- Fee: 10.50 USD\n\n(A form"), "{text}");
+}
+
+#[test]
+fn a_question_has_minor_units_as_they_are_shown_and_a_link_as_they_are_sent() {
+    let amounts = |node: ui::Node| {
+        let shown = ui::stack().child(ui::metric("fee").currency("USD").cents());
+        of_fee(shown.child(node)).1.matches(r#""currency":"USD","digits":2,"shift":2"#).count()
+    };
+    assert_eq!(amounts(ui::button("Pay", ui::call("fee").confirm("Pay {fee}?")).into()), 1);
+    assert_eq!(amounts(ui::button("Pay", ui::link("https://example.com/{fee}")).into()), 0);
 }
