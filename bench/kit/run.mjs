@@ -61,8 +61,8 @@ async function open(browser, client, html) {
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     return (usedSize + backingStorageSize) / 1e6;
   };
-  await page.exposeFunction("callTool", async ({ name, arguments: input }) =>
-    JSON.stringify(await client.callTool({ name, arguments: input })),
+  await page.exposeFunction("callTool", async ({ name, arguments: input, _meta }) =>
+    JSON.stringify(await client.callTool({ name, arguments: input, _meta })),
   );
   await page.evaluate(mount, html);
   return { page, heap };

@@ -1,6 +1,6 @@
 import { button, expect, expectPresentable } from "../kit/harness/kit.mjs";
 import { EXAMPLES, marked } from "./harness/examples.mjs";
-import { test } from "./harness/gallery.mjs";
+import { FROM_VIEW, test } from "./harness/gallery.mjs";
 
 for (const [name, { tool, prepare, use }] of Object.entries(EXAMPLES)) {
   test(`${name} works in the official bridge, in both themes and at 320 px`, async ({
@@ -19,6 +19,7 @@ for (const [name, { tool, prepare, use }] of Object.entries(EXAMPLES)) {
         page.evaluate(async (call) => (await window.bridge.callTool(call)).content[0].text, {
           name,
           arguments: input,
+          _meta: FROM_VIEW,
         }),
       async download(start) {
         await start();
@@ -68,7 +69,7 @@ test("the picker refuses a bad colour, and works on when the clipboard is refuse
   const view = await show("color-picker", "pick-color", { input: { color: "#123456" } });
   await button(view, "Copy").click();
   await expect(view.getByRole("status")).toContainText("The host allows no copying");
-  const call = { name: "set-color", arguments: { color: "red" } };
+  const call = { name: "set-color", arguments: { color: "red" }, _meta: FROM_VIEW };
   const { isError, content } = await page.evaluate((call) => window.bridge.callTool(call), call);
   expect([isError, content[0].text]).toEqual([true, "Give `color` as #rrggbb."]);
   await expect(view.getByLabel("Hex")).toHaveValue("#123456");

@@ -4,7 +4,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { expect } from "../kit/harness/kit.mjs";
 import { EXAMPLES } from "./harness/examples.mjs";
 import { BINARY_STL, CORNERS, gltf, pdf, TEXT_STL } from "./harness/files.mjs";
-import { test as base } from "./harness/gallery.mjs";
+import { test as base, FROM_VIEW } from "./harness/gallery.mjs";
 
 const test = base.extend({
   /** A client of an example. Its `text` gives a call's text, with "Error: " before that of a failure. */
@@ -17,7 +17,7 @@ const test = base.extend({
       );
       clients.push(client);
       client.text = async (name, input = {}) => {
-        const { isError, content } = await client.callTool({ name, arguments: input });
+        const { isError, content } = await client.callTool({ name, arguments: input, _meta: FROM_VIEW });
         return (isError ? "Error: " : "") + content[0].text;
       };
       return client;
@@ -120,7 +120,8 @@ test("a long log is read from near its end, in whole lines", async ({ connect, f
   const lines = Array.from({ length: 20_000 }, (_, index) => `é line ${index}`);
   writeFileSync(join(folder, "long.log"), `${lines.join("\n")}\n`);
   const client = await connect("logs", "--dir", folder);
-  const read = (await client.callTool({ name: "tail-log", arguments: {} })).structuredContent.lines;
+  const read = (await client.callTool({ name: "tail-log", arguments: {}, _meta: FROM_VIEW }))
+    .structuredContent.lines;
   expect(read.length).toBeLessThan(3000);
   expect(read).toEqual(lines.slice(-read.length));
 });

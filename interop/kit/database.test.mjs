@@ -45,7 +45,7 @@ const test = base.extend({
     const client = new Client({ name: "test", version: "1.0.0" });
     await use(async (schema) => {
       await client.connect(new StreamableHTTPClientTransport(new URL(await start(schema))));
-      return (name, input) => client.callTool({ name, arguments: input });
+      return (name, input) => client.callTool({ name, arguments: input, _meta: { "mcpane/view": true } });
     });
     await client.close();
   },
@@ -270,4 +270,49 @@ test("a view can be browsed but not changed", async ({ connect, sql }) => {
   });
   expect(await call("delete-row", { table: "v", key: "1", version: "" })).toMatchObject({ isError: true });
   expect(sql("SELECT count(*) FROM t")).toEqual(["2"]);
+});
+
+test("an import refuses a rounded id, and takes seconds where a column of dates has some", async ({
+  connect,
+  sql,
+}) => {
+  const call = await connect(`CREATE TABLE t (id INTEGER, at DATETIME, day DATE);
+    INSERT INTO t VALUES (1, '2025-01-01', '2025-01-01'), (2, 1700000000, NULL)`);
+  const send = async (text) => {
+    const file = { name: "t.csv", mimeType: "text/csv", base64: Buffer.from(text).toString("base64") };
+    return (await call("import-csv", { table: "t", file })).content[0].text;
+  };
+  expect(await send("id\n1.23457E+17")).toContain("line 2, column `id`: `1.23457E+17` may have been rounded");
+  expect(await send("id\n£1\n$2")).toContain("line 3, column `id`: `$2` is in $");
+  expect(await send("day\n1700000001")).toContain("is not a date");
+  await send("id,at\n3,1700000001\n4,20250131");
+  expect(sql("SELECT quote(at) FROM t WHERE id > 2")).toEqual(["1700000001", "'2025-01-31'"]);
+});
+
+test("an edit of a number in a column with no type keeps its storage class", async ({ connect, sql }) => {
+  const call = await connect("CREATE TABLE t (a); INSERT INTO t VALUES (1), (1.5), ('x'), (2), (3)");
+  const typed = ["7", "7", "7", "seven", "7.5"];
+  for (const [at, row] of tableOf(await call("browse", { table: "t" })).entries())
+    await call("update-row", { table: "t", key: row.$key, version: row.$version, changes: { a: typed[at] } });
+  expect(sql("SELECT quote(a) FROM t")).toEqual(["7", "7.0", "'7'", "'seven'", "7.5"]);
+});
+
+test("a query's export outlasts a write elsewhere, and is refused if its order is not fixed", async ({
+  kit,
+  start,
+  sql,
+}) => {
+  const url = await start(`CREATE TABLE other (a); CREATE TABLE t AS
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) SELECT i FROM n`);
+  const view = await kit.show("query", { url, input: { sql: "SELECT i FROM t" } });
+  await kit.intercept("query", () => void sql("INSERT INTO other VALUES (1)"));
+  await button(view, "Export CSV").click();
+  expect((await kit.files())[0].text.trim().split("\r\n").slice(1)).toEqual(sql("SELECT i FROM t"));
+
+  await view.getByLabel("SQL").fill("SELECT i FROM t ORDER BY random()");
+  await expect.poll(kit.told).toContain("not yet submitted");
+  await button(view, "Run").click();
+  await expect.poll(kit.told).toContain('has submitted {"sql":"SELECT i FROM t ORDER BY random()"}');
+  await button(view, "Export CSV").click();
+  await expect(view.getByText("or has no fixed order")).toBeVisible();
 });

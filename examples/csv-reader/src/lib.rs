@@ -141,17 +141,36 @@ impl<'a> Column<'a> {
 
     /// Its cells as numbers in plain digits, such as `-1234.5`. An empty cell has none.
     pub fn numbers(self) -> Result<Vec<Option<String>>, String> {
+        let mut signs = self
+            .texts()
+            .enumerate()
+            .flat_map(|(row, cell)| cell.matches(numbers::CURRENCIES).map(move |sign| (row, sign)));
+        if let Some((_, first)) = signs.next()
+            && let Some((row, other)) = signs.find(|(_, sign)| *sign != first)
+        {
+            let what =
+                format!("is in {other}, but an amount before it is in {first}; use one currency");
+            return Err(self.fault(row, &what));
+        }
         // A file with commas between its cells comes from where the decimal mark is a point.
         let usual = (self.sheet.separator != b';').then_some(0);
         let doubt =
             "has a mark that may part thousands or decimals; write it with no mark for thousands";
-        self.choose(numbers::readings, usual, "is not a number", doubt)
+        self.choose(numbers::readings, |_| false, usual, "is not a number", doubt)
     }
 
     /// Its cells as days, with the time if they have one. An empty cell has none.
     pub fn dates(self) -> Result<Vec<Option<(Date, Option<Time>)>>, String> {
+        self.dates_except(|_| false)
+    }
+
+    /// Like [`dates`](Self::dates), with none for each cell that `is_other`.
+    pub fn dates_except(
+        self,
+        is_other: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Option<(Date, Option<Time>)>>, String> {
         let doubt = "may have the day or the month first; write dates as 2025-01-31";
-        self.choose(dates::readings, None, "is not a date; write it as 2025-01-31", doubt)
+        self.choose(dates::readings, is_other, None, "is not a date; write it as 2025-01-31", doubt)
     }
 
     /// A fault in its cell of the row `row`.
@@ -165,12 +184,14 @@ impl<'a> Column<'a> {
     fn choose<T: PartialEq>(
         self,
         read: fn(&str) -> [Option<T>; 2],
+        is_skipped: impl Fn(&str) -> bool,
         usual: Option<usize>,
         if_unreadable: &str,
         if_doubtful: &str,
     ) -> Result<Vec<Option<T>>, String> {
         let (mut fits, mut all) = ([true; 2], Vec::new());
         for (row, cell) in self.texts().map(str::trim).enumerate() {
+            let cell = if is_skipped(cell) { "" } else { cell };
             let readings = if cell.is_empty() { [None, None] } else { read(cell) };
             let own = [0, 1].map(|way| cell.is_empty() || readings[way].is_some());
             fits = [fits[0] && own[0], fits[1] && own[1]];

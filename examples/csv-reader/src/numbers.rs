@@ -1,8 +1,10 @@
 //! The ways to write a number.
 
+pub(crate) const CURRENCIES: [char; 4] = ['$', '€', '£', '¥'];
+
 /// `cell` in plain digits if its decimal mark is a point, and if it is a comma.
 pub(crate) fn readings(cell: &str) -> [Option<String>; 2] {
-    let cell = cell.replace('−', "-").replace(['$', '€', '£', '¥'], "");
+    let cell = cell.replace('−', "-").replace(CURRENCIES, "");
     let cell = cell.trim();
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     let negative = in_brackets.or(cell.strip_prefix('-')).or(cell.strip_suffix('-'));

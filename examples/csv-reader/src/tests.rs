@@ -55,6 +55,10 @@ fn what_could_mean_two_things_or_nothing_is_refused_with_its_place() {
         ("13/01/2025;1\r\n01/13/2025;1", "line 3, column `day`: `01/13/2025` is not written like"),
         ("2025-02-30;1", "`2025-02-30` is not a date"),
         ("2025-01-02;1.234", "line 2, column `unit_price`: `1.234` has a mark that may part"),
+        (
+            "2025-01-02;€1\r\n2025-01-03;$2",
+            "line 3, column `unit_price`: `$2` is in $, but an amount before it is in €",
+        ),
         ("2025-01-02;12 kg", "`12 kg` is not a number"),
         ("2025-01-02;1;5", "line 2 has a value under no column's name"),
         ("2025-01-02", "line 2 has 1 of the header's 2 cells"),

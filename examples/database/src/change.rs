@@ -2,7 +2,7 @@
 
 use mcpane::ToolError;
 use mcpane::ui::{self, ColumnType};
-use rusqlite::types::Value as Sql;
+use rusqlite::types::{Type, Value as Sql};
 use rusqlite::{Connection, OptionalExtension, params_from_iter};
 use serde_json::Value;
 
@@ -17,6 +17,8 @@ pub struct Found {
     pub record: Record,
     /// Whether each field can be edited.
     editable: Vec<bool>,
+    /// The storage class of each field's value.
+    classes: Vec<Type>,
 }
 
 pub fn find(connection: &Connection, table: &str, key: &str) -> Result<Found, ToolError> {
@@ -32,10 +34,30 @@ pub fn find(connection: &Connection, table: &str, key: &str) -> Result<Found, To
         let fields = relation.fields.iter().enumerate();
         let editable =
             fields.map(|(at, own)| !own.generated && row.get_ref(at).is_ok_and(is_editable));
-        Ok((record(&relation, row)?, editable.collect()))
+        let classes = (0..relation.fields.len()).map(|at| row.get_ref_unwrap(at).data_type());
+        Ok((record(&relation, row)?, editable.collect(), classes.collect()))
     });
-    let (record, editable) = read.optional()?.ok_or("That row is no longer there.")?;
-    Ok(Found { relation, place, record, editable })
+    let (record, editable, classes) = read.optional()?.ok_or("That row is no longer there.")?;
+    Ok(Found { relation, place, record, editable, classes })
+}
+
+/// `value` as a number, if it reads as one and replaces one. In a column with no declared type, SQLite
+/// converts nothing.
+fn in_class(value: Sql, class: Type) -> Sql {
+    let value = match (value, class) {
+        (Sql::Text(text), Type::Integer | Type::Real) => {
+            let is_float = |own: &f64| own.is_finite() && text.contains(['.', 'e', 'E']);
+            let float = text.trim().parse().ok().filter(is_float).map(Sql::Real);
+            text.trim().parse().ok().map(Sql::Integer).or(float).unwrap_or(Sql::Text(text))
+        }
+        (value, _) => value,
+    };
+    match (value, class) {
+        (Sql::Integer(whole), Type::Real) if whole.unsigned_abs() <= 1 << 53 => {
+            Sql::Real(whole as f64)
+        }
+        (value, _) => value,
+    }
 }
 
 impl Found {
@@ -67,8 +89,9 @@ impl Found {
     pub fn update(&self, connection: &Connection, changes: &Record) -> Result<String, ToolError> {
         let (mut columns, mut values) = (Vec::new(), Vec::new());
         for (id, value) in changes {
-            let mut fields = self.relation.fields.iter().zip(&self.editable);
-            let Some((field, true)) = fields.find(|(field, _)| field.id() == *id) else {
+            let mut fields = self.relation.fields.iter().zip(&self.editable).zip(&self.classes);
+            let Some(((field, true), class)) = fields.find(|((field, _), _)| field.id() == *id)
+            else {
                 return Err(ToolError::invalid(
                     format!("changes.{id}"),
                     "is no column that can be edited",
@@ -76,11 +99,10 @@ impl Found {
             };
             // A large integer comes as text.
             let digits = value.as_str().filter(|_| field.holds == Some(ColumnType::Integer));
-            values.push(
-                digits
-                    .and_then(|own| own.parse().ok())
-                    .map_or_else(|| parameter(value), Sql::Integer),
-            );
+            let value = digits
+                .and_then(|own| own.parse().ok())
+                .map_or_else(|| parameter(value), Sql::Integer);
+            values.push(in_class(value, *class));
             columns.push(format!("{} = ?", quoted(&field.name)));
         }
         if columns.is_empty() {

@@ -39,7 +39,8 @@ pub fn import(connection: &Connection, table: &Relation, file: &[u8]) -> Result<
             }
             _ => "?".into(),
         });
-        columns.push(values(column, field)?);
+        let has_seconds = field.is_date() && holds_integers(connection, table, field)?;
+        columns.push(values(column, field, has_seconds)?);
     }
     let sql = format!(
         "INSERT OR ABORT INTO {} ({}) VALUES ({})",
@@ -55,9 +56,19 @@ pub fn import(connection: &Connection, table: &Relation, file: &[u8]) -> Result<
     sheet.lines().enumerate().map(insert).sum()
 }
 
-fn values(column: Column, field: &Field) -> Result<Vec<Sql>, String> {
+fn holds_integers(
+    connection: &Connection,
+    table: &Relation,
+    field: &Field,
+) -> Result<bool, String> {
+    let sql =
+        format!("SELECT 1 FROM {} WHERE typeof({}) = 'integer'", table.from, quoted(&field.name));
+    connection.prepare(&sql).and_then(|mut own| own.exists([])).map_err(|error| error.to_string())
+}
+
+/// `has_seconds` says that a column of dates already has some as seconds since 1970.
+fn values(column: Column, field: &Field, has_seconds: bool) -> Result<Vec<Sql>, String> {
     let texts = || column.texts().map(|text| Some(text).filter(|text| !text.is_empty()));
-    let is_date = field.declared.contains("DATE") || field.declared.contains("TIMESTAMP");
     let each = |read: &dyn Fn(&str) -> Option<Sql>, fault: &str| {
         let cell = |(row, text): (_, Option<&str>)| {
             text.map_or(Some(Sql::Null), read).ok_or_else(|| column.fault(row, fault))
@@ -70,18 +81,28 @@ fn values(column: Column, field: &Field) -> Result<Vec<Sql>, String> {
         Some(ColumnType::Integer | ColumnType::Float) => {
             let number = |(row, digits): (_, Option<String>)| {
                 let Some(digits) = digits else { return Ok(Sql::Null) };
+                if field.holds == Some(ColumnType::Integer) && digits.contains(['e', 'E']) {
+                    let fault = "may have been rounded by a spreadsheet; write all of its digits";
+                    return Err(column.fault(row, fault));
+                }
                 // SQLite would store more digits than it can hold as a rounded float.
-                let float = digits.parse().ok().filter(|_| {
-                    digits.contains(['.', 'e', 'E']) || field.holds != Some(ColumnType::Integer)
-                });
+                let float = digits
+                    .parse()
+                    .ok()
+                    .filter(|_| digits.contains('.') || field.holds != Some(ColumnType::Integer));
                 let number = digits.parse().map(Sql::Integer).ok().or(float.map(Sql::Real));
                 number.ok_or_else(|| column.fault(row, "is too large for an integer"))
             };
             column.numbers()?.into_iter().enumerate().map(number).collect()
         }
-        _ if is_date => {
+        _ if field.is_date() => {
+            // With fewer digits it may be a day, such as 20250131.
+            let seconds = |text: &str| {
+                text.trim().parse::<i64>().ok().filter(|own| has_seconds && *own >= 100_000_000)
+            };
+            let dates = column.dates_except(|text| seconds(text).is_some())?;
             let date = |(text, date): (&str, Option<_>)| match date {
-                None => Sql::Null,
+                None => seconds(text).into(),
                 // It may have an offset, which must stay.
                 Some((day, _)) if text.trim().starts_with(&format!("{day}")) => {
                     text.trim().to_owned().into()
@@ -89,7 +110,7 @@ fn values(column: Column, field: &Field) -> Result<Vec<Sql>, String> {
                 Some((day, None)) => format!("{day}").into(),
                 Some((day, Some(time))) => format!("{day} {time}").into(),
             };
-            Ok(column.texts().zip(column.dates()?).map(date).collect())
+            Ok(column.texts().zip(dates).map(date).collect())
         }
         _ => Ok(texts().map(|text| text.map(unguarded).into()).collect()),
     }

@@ -88,7 +88,8 @@ async fn browse(
         let relation = Relation::table(connection, &table)?;
         Ok((table, !relation.key.is_empty(), read::rows(connection, &relation, window)?))
     })?;
-    Ok(Browsed { source: db.name.clone(), table, editable, rows: rows.revision(revision) })
+    let rows = if editable { rows.revision(revision) } else { rows };
+    Ok(Browsed { source: db.name.clone(), table, editable, rows })
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -117,11 +118,11 @@ async fn query(
     Query { sql }: Query,
     window: ui::UncheckedWindow,
 ) -> Result<Answer, ToolError> {
-    let (rows, revision) = db.read(call, QUERY_TIME, |connection| {
+    let (rows, _) = db.read(call, QUERY_TIME, |connection| {
         connection.set_limit(Limit::SQLITE_LIMIT_LENGTH, 100_000_000)?;
         read::rows(connection, &Relation::query(connection, &sql)?, window)
     })?;
-    Ok(Answer { source: db.name.clone(), sql, rows: rows.revision(revision) })
+    Ok(Answer { source: db.name.clone(), sql, rows })
 }
 
 #[derive(Deserialize, JsonSchema)]

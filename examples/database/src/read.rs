@@ -24,6 +24,16 @@ pub fn select(relation: &Relation) -> String {
     format!("SELECT {}{key} FROM {}", relation.names(), relation.from)
 }
 
+fn hash(value: ValueRef, state: &mut DefaultHasher) {
+    (value.data_type() as u8).hash(state);
+    match value {
+        ValueRef::Null => {}
+        ValueRef::Integer(number) => number.hash(state),
+        ValueRef::Real(number) => number.to_bits().hash(state),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => bytes.hash(state),
+    }
+}
+
 pub fn record(relation: &Relation, row: &Row) -> rusqlite::Result<Record> {
     let count = relation.fields.len();
     let values: Vec<_> =
@@ -35,14 +45,7 @@ pub fn record(relation: &Relation, row: &Row) -> rusqlite::Result<Record> {
         return Ok(record);
     }
     let mut version = DefaultHasher::new();
-    for value in cells {
-        match value {
-            ValueRef::Text(bytes) | ValueRef::Blob(bytes) => {
-                (value.data_type() as u8, bytes).hash(&mut version)
-            }
-            number => format!("{number:?}").hash(&mut version),
-        }
-    }
+    cells.iter().for_each(|value| hash(*value, &mut version));
     // The primary key names a row, or else its first cells do.
     let has_primary = relation.fields.iter().any(|field| field.primary);
     let naming = fields().filter(|(field, _)| field.primary || !has_primary).take(3);
@@ -56,6 +59,7 @@ pub fn record(relation: &Relation, row: &Row) -> rusqlite::Result<Record> {
     Ok(record)
 }
 
+/// The rows of a view or a query get a revision. Those of a table need the caller's.
 pub fn rows(
     connection: &Connection,
     relation: &Relation,
@@ -99,19 +103,37 @@ pub fn rows(
     let order = if order.is_empty() { order } else { format!("ORDER BY {order}") };
 
     let (limit, offset) = (window.limit(), window.offset());
-    let sql = format!("{} {matching} {order} LIMIT {limit} OFFSET {offset}", select(relation));
-    let mut statement = connection.prepare(&sql)?;
+    // Nothing says that a query gives the same rows in the same order twice. So all of them are read,
+    // and their hash tells whether two pages belong together.
+    let reads_all = relation.key.is_empty();
+    let (range, skipped) = match reads_all {
+        true => (String::new(), offset),
+        false => (format!("LIMIT {limit} OFFSET {offset}"), 0),
+    };
+    let mut statement =
+        connection.prepare(&format!("{} {matching} {order} {range}", select(relation)))?;
     let mut found = statement.query(params_from_iter(&values))?;
-    let (mut page, mut bytes) = (Vec::new(), 0);
-    while bytes < PAGE_BYTES
+    let (mut page, mut bytes, mut seen, mut revision) = (Vec::new(), 0, 0, DefaultHasher::new());
+    while (reads_all || bytes < PAGE_BYTES)
         && let Some(row) = found.next()?
     {
-        let record = record(relation, row)?;
-        bytes += record
-            .iter()
-            .map(|(key, value)| key.len() + value.as_str().map_or(8, str::len))
-            .sum::<usize>();
-        page.push(record);
+        if seen >= skipped && page.len() < limit && bytes < PAGE_BYTES {
+            let record = record(relation, row)?;
+            bytes += record
+                .iter()
+                .map(|(key, value)| key.len() + value.as_str().map_or(8, str::len))
+                .sum::<usize>();
+            page.push(record);
+        }
+        seen += 1;
+        if reads_all {
+            for at in 0..relation.fields.len() {
+                hash(row.get_ref(at)?, &mut revision);
+            }
+        }
+    }
+    if reads_all {
+        return Ok(window.rows(page, seen).revision(format!("{:x}", revision.finish())));
     }
     let total = match offset == 0 && page.len() < limit && bytes < PAGE_BYTES {
         true => page.len(),

@@ -33,6 +33,10 @@ impl Field {
         format!("{}{}", if self.name.starts_with('$') { "$" } else { "" }, self.name)
     }
 
+    pub fn is_date(&self) -> bool {
+        self.declared.contains("DATE") || self.declared.contains("TIMESTAMP")
+    }
+
     /// An admin wants to see what is stored, so nothing is rounded or reworded.
     pub fn column(&self) -> ui::Column {
         let column = ui::column(self.id()).label(&self.name).plain().filter();

@@ -28,3 +28,6 @@ export const test = base.extend({
       return host.show({ url, tool, ...options, context });
     }),
 });
+
+/** The `_meta` that a view gives its calls, without which an app-only tool refuses them. */
+export const FROM_VIEW = { "mcpane/view": true };
