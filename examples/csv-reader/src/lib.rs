@@ -9,6 +9,9 @@ mod tests;
 use csv::{ReaderBuilder, StringRecord};
 use jiff::civil::{Date, Time};
 
+/// A day, with its time if it has one.
+pub type Day = (Date, Option<Time>);
+
 /// The rows under a file's header, without the empty ones.
 #[derive(Debug)]
 pub struct Sheet {
@@ -160,15 +163,12 @@ impl<'a> Column<'a> {
     }
 
     /// Its cells as days, with the time if they have one. An empty cell has none.
-    pub fn dates(self) -> Result<Vec<Option<(Date, Option<Time>)>>, String> {
+    pub fn dates(self) -> Result<Vec<Option<Day>>, String> {
         self.dates_except(|_| false)
     }
 
     /// Like [`dates`](Self::dates), with none for each cell that `is_other`.
-    pub fn dates_except(
-        self,
-        is_other: impl Fn(&str) -> bool,
-    ) -> Result<Vec<Option<(Date, Option<Time>)>>, String> {
+    pub fn dates_except(self, is_other: impl Fn(&str) -> bool) -> Result<Vec<Option<Day>>, String> {
         let doubt = "may have the day or the month first; write dates as 2025-01-31";
         self.choose(dates::readings, is_other, None, "is not a date; write it as 2025-01-31", doubt)
     }

@@ -82,7 +82,7 @@ impl Relation {
             let from = format!("({}\n)", &sql[..end]);
             match connection.prepare(&format!("SELECT * FROM {from}")) {
                 Ok(statement) => {
-                    let fields = statement.columns().into_iter().map(|column| Field {
+                    let fields = statement.columns().map(|column| Field {
                         name: column.name().into(),
                         declared: column.decl_type().unwrap_or_default().to_uppercase(),
                         ..Field::default()
