@@ -1,6 +1,7 @@
 //! A style sheet with its imports, images and fonts inside it.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use cssparser::{CowRcStr, Parser, ParserInput, ToCss, Token};
 
 use crate::files::Files;
 use crate::{Error, script};
@@ -48,23 +49,27 @@ impl Sheet {
         while !rest.is_empty() {
             let (token, mut after) = next(rest);
             match token {
-                Token::Url(url) => match files.data_url(path, url)? {
-                    Some(data) => self.rules.extend(["url(\"", &data, "\")"]),
+                Token::UnquotedUrl(url) => match files.data_url(path, &url)? {
+                    Some(data) => {
+                        let text = Token::QuotedString(data.into()).to_css_string();
+                        self.rules.extend(["url(", &text, ")"]);
+                    }
                     None => self.rules.push_str(&rest[..rest.len() - after.len()]),
                 },
-                Token::Other(word) if word.eq_ignore_ascii_case("@import") => {
+                Token::AtKeyword(word) if word.eq_ignore_ascii_case("import") => {
                     let prelude;
-                    (prelude, after) = until(after, ";");
+                    (prelude, after) = until(after, Token::Semicolon);
                     self.import(files, path, prelude, depth)?;
                 }
                 // Its URL is a name, and is never loaded.
-                Token::Other(word) if word.eq_ignore_ascii_case("@namespace") => {
-                    after = until(after, ";").1;
+                Token::AtKeyword(word) if word.eq_ignore_ascii_case("namespace") => {
+                    after = until(after, Token::Semicolon).1;
                     self.rules.push_str(&rest[..rest.len() - after.len()]);
                 }
-                Token::Other(word) if word.eq_ignore_ascii_case("@font-face") => {
+                Token::AtKeyword(word) if word.eq_ignore_ascii_case("font-face") => {
                     let block;
-                    (block, after) = until(until(after, "{").1, "}");
+                    (block, after) =
+                        until(until(after, Token::CurlyBracketBlock).1, Token::CloseCurlyBracket);
                     if !self.font(files, path, block)? {
                         self.rules.push_str(&rest[..rest.len() - after.len()]);
                     }
@@ -83,8 +88,10 @@ impl Sheet {
         prelude: &str,
         depth: usize,
     ) -> Result<(), Error> {
-        let (target, media) = match next(prelude.trim_start()) {
-            (Token::Url(url) | Token::Text(url), media) => (files.resolve(from, url), media.trim()),
+        let (target, media) = match next(skip_space(prelude)) {
+            (Token::UnquotedUrl(url) | Token::QuotedString(url), media) => {
+                (files.resolve(from, &url), skip_space(media).trim_end())
+            }
             _ => (None, ""),
         };
         let Some(path) = target else {
@@ -98,7 +105,8 @@ impl Sheet {
         for (keyword, open, close) in [("layer", "@layer ", "{"), ("supports", "@supports (", "){")]
         {
             let Some(after) = rest.strip_prefix(keyword) else { continue };
-            let (argument, after) = after.strip_prefix('(').map_or(("", after), |a| until(a, ")"));
+            let (argument, after) =
+                after.strip_prefix('(').map_or(("", after), |a| until(a, Token::CloseParenthesis));
             self.rules.extend([open, argument, close]);
             (rest, blocks) = (after.trim_start(), blocks + 1);
         }
@@ -114,15 +122,20 @@ impl Sheet {
 
     /// Takes over an `@font-face` that has a local file, and says whether it did.
     fn font(&mut self, files: &mut Files, from: &str, block: &str) -> Result<bool, Error> {
-        let (mut family, mut descriptors, mut sources) = ("", String::new(), Vec::new());
+        let (mut family, mut descriptors, mut sources) =
+            (CowRcStr::from(""), String::new(), Vec::new());
         let mut rest = block;
         while !rest.is_empty() {
-            let (declaration, after) = until(rest, ";");
+            let (declaration, after) = until(rest, Token::Semicolon);
             rest = after;
-            let (name, value) = until(declaration, ":");
-            let name = name.rsplit("*/").next().unwrap_or_default().trim().to_ascii_lowercase();
+            let (name, value) = until(declaration, Token::Colon);
+            let (Token::Ident(name), _) = next(skip_space(name)) else { continue };
+            let name = name.to_ascii_lowercase();
             if name == "font-family" {
-                family = value.trim().trim_matches(['"', '\'']);
+                family = match next(skip_space(value)) {
+                    (Token::QuotedString(name), _) => name,
+                    _ => value.trim().into(),
+                };
             } else if name == "src" {
                 sources = urls(value);
             } else if let Some((_, key)) = DESCRIPTORS.iter().find(|(css, _)| *css == name) {
@@ -135,7 +148,7 @@ impl Sheet {
                 url.strip_prefix("data:").and_then(|u| u.split_once(";base64,"))
             {
                 data = Some(base64.to_owned());
-            } else if let Some(path) = files.resolve(from, url).filter(|p| !p.ends_with(".eot")) {
+            } else if let Some(path) = files.resolve(from, &url).filter(|p| !p.ends_with(".eot")) {
                 data = Some(BASE64_STANDARD.encode(files.bytes(from, &path)?));
             }
             if data.is_some() {
@@ -145,72 +158,51 @@ impl Sheet {
         let Some(data) = data else { return Ok(false) };
         self.fonts += &format!(
             "document.fonts.add(new FontFace({},Uint8Array.from(atob({}),c=>c.charCodeAt(0)),{{{descriptors}}}));",
-            script::quote(family),
+            script::quote(&family),
             script::quote(&data),
         );
         Ok(true)
     }
 }
 
-enum Token<'a> {
-    Url(&'a str),
-    Text(&'a str),
-    /// A comment, a word or one character.
-    Other(&'a str),
+/// The first token of `css`, and what follows it. A parser that lasts for one token does not enter or
+/// skip the block that this opens, so no nesting costs any stack.
+fn token(css: &str) -> (Token<'_>, &str) {
+    let mut input = ParserInput::new(css);
+    let mut parser = Parser::new(&mut input);
+    let token = parser.next_including_whitespace_and_comments().cloned();
+    (token.unwrap_or(Token::WhiteSpace("")), &css[parser.position().byte_index()..])
 }
 
-/// The first token of `css`, and what follows it.
+/// As [`token`], but `url("…")` is one token, like a URL with no quotes.
 fn next(css: &str) -> (Token<'_>, &str) {
-    let other = |end: usize| (Token::Other(&css[..end]), &css[end..]);
-    let mut chars = css.char_indices();
-    let Some((_, first)) = chars.next() else { return other(0) };
-    if let Some(comment) = css.strip_prefix("/*") {
-        return other(comment.find("*/").map_or(css.len(), |end| end + 4));
+    let (first, after) = token(css);
+    if matches!(&first, Token::Function(name) if name.eq_ignore_ascii_case("url"))
+        && let (Token::QuotedString(url), rest) = token(skip_space(after))
+        && let (Token::CloseParenthesis, rest) = token(skip_space(rest))
+    {
+        return (Token::UnquotedUrl(url), rest);
     }
-    if matches!(first, '"' | '\'') {
-        while let Some((at, c)) = chars.next() {
-            if c == '\\' {
-                chars.next();
-            } else if c == first || c == '\n' {
-                return (Token::Text(&css[1..at]), &css[at + 1..]);
-            }
-        }
-        return other(css.len());
-    }
-    if first == '\\' {
-        return other(chars.nth(1).map_or(css.len(), |(at, _)| at));
-    }
-    if css.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("url(")) {
-        let inner = css[4..].trim_start();
-        if !inner.starts_with(['"', '\'']) {
-            return inner
-                .split_once(')')
-                .map_or(other(css.len()), |(url, rest)| (Token::Url(url), rest));
-        }
-        if let (Token::Text(url), rest) = next(inner)
-            && let Some(rest) = rest.trim_start().strip_prefix(')')
-        {
-            return (Token::Url(url), rest);
-        }
-    }
-    let in_word = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
-    if first == '@' || in_word(first) {
-        return other(chars.find(|(_, c)| !in_word(*c)).map_or(css.len(), |(at, _)| at));
-    }
-    other(first.len_utf8())
+    (first, after)
 }
 
-/// Splits `css` at the first `mark` that is in no string, comment or parentheses.
-fn until<'a>(css: &'a str, mark: &str) -> (&'a str, &'a str) {
+/// `css` without the space and comments at its start.
+fn skip_space(css: &str) -> &str {
+    let mut input = ParserInput::new(css);
+    let mut parser = Parser::new(&mut input);
+    parser.skip_whitespace();
+    &css[parser.position().byte_index()..]
+}
+
+/// Splits `css` at the first `mark` that is in no parentheses.
+fn until<'a>(css: &'a str, mark: Token<'a>) -> (&'a str, &'a str) {
     let (mut rest, mut depth) = (css, 0_usize);
     while !rest.is_empty() {
-        let (token, after) = next(rest);
+        let (token, after) = token(rest);
         match token {
-            Token::Other(text) if text == mark && depth == 0 => {
-                return (&css[..css.len() - rest.len()], after);
-            }
-            Token::Other("(") => depth += 1,
-            Token::Other(")") => depth = depth.saturating_sub(1),
+            _ if token == mark && depth == 0 => return (&css[..css.len() - rest.len()], after),
+            Token::ParenthesisBlock | Token::Function(_) => depth += 1,
+            Token::CloseParenthesis => depth = depth.saturating_sub(1),
             _ => {}
         }
         rest = after;
@@ -218,11 +210,11 @@ fn until<'a>(css: &'a str, mark: &str) -> (&'a str, &'a str) {
     (css, "")
 }
 
-fn urls(mut css: &str) -> Vec<&str> {
+fn urls(mut css: &str) -> Vec<CowRcStr<'_>> {
     let mut found = Vec::new();
     while !css.is_empty() {
         let (token, rest) = next(css);
-        if let Token::Url(url) = token {
+        if let Token::UnquotedUrl(url) = token {
             found.push(url);
         }
         css = rest;

@@ -61,6 +61,15 @@ fn urls_resolve_from_the_file_that_holds_them() {
 }
 
 #[test]
+fn a_url_in_css_is_read_as_a_browser_reads_it() {
+    let page =
+        r#"<style>@import/**/"\61.css";a{b:URL( my\ dot.png );c:url('my dot.png#"')}</style>"#;
+    let expected =
+        r#"i{}a{b:url("data:image/png;base64,eA==");c:url("data:image/png;base64,eA==#\"")}"#;
+    has(page, &[("ui/a.css", "i{}"), ("ui/my dot.png", "x")], expected);
+}
+
+#[test]
 fn images_are_embedded_from_every_attribute_that_loads_one() {
     let (files, x) = ([("ui/x.png", "x")], "data:image/png;base64,eA==");
     has(
