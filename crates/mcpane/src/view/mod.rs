@@ -26,15 +26,16 @@ pub use source::embedded;
 /// | `view!("ui")` | the same for `ui/index.html` |
 /// | `view!(bundle = "ui/dist/index.html", build = "npm run build")` | that file as it is |
 ///
-/// Only files that the page leads to are embedded, and a change to one rebuilds the package. A missing
-/// file compiles, and stops start-up; for a bundle the message gives the `build` command. With
-/// `MCPANE_DEV=1` in the environment, the files are read from disk on each request.
+/// Only files that the page leads to are embedded, and a change to one rebuilds the package. If one is
+/// missing, a release build fails, and for a bundle the message gives the `build` command. A debug build
+/// compiles, and reads that view from disk when it starts. With `MCPANE_DEV=1` in the environment, the
+/// files are read from disk on each request.
 #[macro_export]
 macro_rules! view {
     (bundle = $path:literal, build = $build:literal $(,)?) => {
         $crate::__private::embedded(
             ::core::env!("CARGO_MANIFEST_DIR"),
-            $crate::__private::embed_bundle!($path),
+            $crate::__private::embed_bundle!($path, $build),
             ::core::option::Option::Some($build),
         )
     };

@@ -9,7 +9,8 @@ type Files = &'static [(&'static str, &'static [u8])];
 
 #[derive(Clone)]
 pub(super) enum Source {
-    /// From `view!`. With `build` it is a finished bundle.
+    /// From `view!`. With `build` it is a finished bundle. It has no `files` in a debug build that
+    /// lacked one of them.
     Embedded {
         root: &'static str,
         entry: &'static str,
@@ -56,16 +57,15 @@ impl Source {
                 inline("the page", &mut |path| (path == "the page").then(|| html.as_bytes().into()))
             }
             Self::Embedded { root, entry, files, build } => {
-                let mut read = |path: &str| match from_disk {
+                let mut read = |path: &str| match from_disk || files.is_empty() {
                     true => std::fs::read(Path::new(root).join(path)).ok(),
                     false => {
                         files.iter().find(|(own, _)| *own == path).map(|(_, bytes)| bytes.to_vec())
                     }
                 };
                 let Some(build) = build else { return inline(entry, &mut read) };
-                let bytes = read(entry).ok_or_else(|| {
-                    vec![format!("the bundle {entry} is missing; run `{build}`, then build this program again")]
-                })?;
+                let bytes = read(entry)
+                    .ok_or_else(|| vec![format!("the bundle {entry} is missing; run `{build}`")])?;
                 String::from_utf8(bytes)
                     .map_err(|_| vec![format!("{entry} is not UTF-8; name the bundle's HTML file")])
             }

@@ -21,7 +21,7 @@ fn each_mistake_stops_start_up_and_says_how_to_fix_it() {
     let app = || App::new("app");
     let page = |html| View::html("card", html);
     let showing = |view| app().tool(tool("a").view(view));
-    // What `view!` gives for a missing bundle. The macro itself would rebuild this test on every run.
+    // What `view!` gives for a missing bundle. The macro itself would fail `cargo test --release`.
     let unbuilt = mcpane::__private::embedded("", ("dist/index.html", &[]), Some("npm run build"));
     let cases = [
         (app().tool(tool("a")).tool(tool("a")), "two tools are named `a`; rename one"),
