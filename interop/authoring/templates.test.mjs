@@ -55,13 +55,23 @@ for (const template of ["rust", "html", "vanilla", "react", "vue", "svelte", "pr
   });
 }
 
-test("a binary that lacks its bundle says how to build it", async ({ folder }) => {
+test("without its bundle, a debug build says how to make it and a release build fails", async ({
+  folder,
+}) => {
   const { path: cwd } = await scaffold(folder, "unbundled", ["--template", "vanilla"]);
   const { code, stderr } = await run("cargo", ["run", "--quiet", "--", "--stdio"], { cwd });
   expect(stderr).toContain(
     "ui/dist/index.html is missing; run `npm --prefix ui install && npm --prefix ui run",
   );
   expect(code).toBe(1);
+
+  // The macro tells a release by this setting, and to change it for one package rebuilds no other.
+  const release = ["--config", "profile.dev.package.unbundled.debug-assertions=false"];
+  mkdirSync(join(cwd, "ui/dist"));
+  const refused = await run("cargo", ["build", ...release], { cwd });
+  expect([refused.code, refused.stderr]).toEqual([101, expect.stringContaining("error: the bundle ui/dist")]);
+  writeFileSync(join(cwd, "ui/dist/index.html"), "<!doctype html><title>Late</title>");
+  expect(await succeed(mcpane, ["types", "--", built("unbundled"), "--stdio"])).toContain("roll-dice");
 });
 
 test("new writes nothing where one of its files exists", async ({ folder }) => {
@@ -91,6 +101,18 @@ test("--sdk names a git URL and its revision", async ({ folder }) => {
   expect(project.read("Cargo.toml")).toContain(
     'mcpane = { git = "https://example.com/fork.git", rev = "abc123" }',
   );
+});
+
+test("the snippet for a URL needs no project, and is in each client's form", async ({ folder }) => {
+  const url = "https://notes.example.com/mcp";
+  const config = (...args) => run(mcpane, ["config", ...args], { cwd: folder });
+  const snippet = async (client) => (await config(client, "--url", url, "--name", "notes")).stdout;
+  expect(JSON.parse(await snippet("cursor"))).toEqual({ mcpServers: { notes: { url } } });
+  expect(JSON.parse(await snippet("vscode"))).toEqual({ servers: { notes: { type: "http", url } } });
+  expect(await snippet("goose")).toContain(`type: streamable_http\n    uri: "${url}"\n`);
+  expect(await snippet("claude-desktop")).toBe(`${url}\n`);
+  expect((await config("cursor", "--url", url)).stderr).toContain("--name");
+  expect((await config("cursor", "--url", "localhost:3001")).stderr).toContain("https://");
 });
 
 test("the snippet for each client starts the project's release binary", async ({ folder }) => {
