@@ -1,0 +1,13 @@
+import { expect, test } from "../serving/harness/host.mjs";
+import { runSuite } from "./harness/suite.mjs";
+
+for (const [revision, count] of [
+  ["2026-07-28", 37],
+  ["2025-11-25", 30],
+]) {
+  test(`a server on App passes each scenario that ${revision} requires`, async ({ serve }) => {
+    const url = await serve("examples/conformance");
+    const { required, failed, code, output } = await runSuite("server", revision, ["--url", url]);
+    expect({ count: required.length, failed, code }, output).toEqual({ count, failed: [], code: 0 });
+  });
+}
