@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use mcpane::{App, Call, Content, Reply, Resource, State, Tool, View, view};
+use mcpane::{App, Call, Content, Reply, Resource, State, Tool, ToolError, View, view};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,25 @@ async fn add(Terms { a, b }: Terms) -> Reply<Sum> {
         .content(Content::link("ground://terms/1/2", "terms"))
         .content(Content::image("image/png", [1, 2, 3]))
         .view_data("terms", [a, b])
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(tag = "shape", rename_all = "lowercase", deny_unknown_fields)]
+enum Shape {
+    Square { side: u8 },
+    Oblong { width: u8, height: u8 },
+}
+
+async fn area(shape: Shape) -> String {
+    let (width, height) = match shape {
+        Shape::Square { side } => (side, side),
+        Shape::Oblong { width, height } => (width, height),
+    };
+    format!("The area is {}.", u32::from(width) * u32::from(height))
+}
+
+async fn ask(call: Call) -> Result<&'static str, ToolError> {
+    Ok(if call.confirm("Go ahead?").await? { "Confirmed." } else { "Not confirmed." })
 }
 
 async fn wait(call: Call, cancellations: State<AtomicU32>) {
@@ -50,6 +69,8 @@ async fn main() -> mcpane::Result<()> {
         .tool(Tool::new("cancellations", cancellations).app_only())
         .tool(Tool::new("assets", async || "Assets.").view(view!("examples/proving-ground/assets")))
         .tool(Tool::new("static", async || "Static.").view(View::html("static", "<p>No script")))
+        .tool(Tool::new("area", area))
+        .tool(Tool::new("ask", ask))
         .resource(Resource::binary("ground://bytes", "application/octet-stream", [0, 255]))
         .resource(Resource::new("ground://terms/{a}/{b}", async |Terms { a, b }| {
             format!("{a} and {b}")
