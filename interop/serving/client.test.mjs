@@ -4,6 +4,13 @@ import { test as base, expect } from "./harness/host.mjs";
 import { binary } from "./harness/servers.mjs";
 
 const GROUND = "examples/proving-ground";
+const WATCHED = "test://watched-resource";
+
+/** Calls the proving ground's app-only counter as a script does. */
+async function cancellations(client) {
+  const call = { name: "cancellations", _meta: { "mcpane/view": true } };
+  return (await client.callTool(call)).structuredContent.result;
+}
 
 for (const [version, mode] of [
   ["2025-11-25", "legacy"],
@@ -12,7 +19,8 @@ for (const [version, mode] of [
   for (const transport of ["stdio", "HTTP"]) {
     const test = base.extend({
       connect: async ({ serve }, use) => {
-        const client = new Client({ name: "test", version: "1.0.0" }, { versionNegotiation: { mode } });
+        const options = { versionNegotiation: { mode }, capabilities: { elicitation: { form: {} } } };
+        const client = new Client({ name: "test", version: "1.0.0" }, options);
         await use(async (name) => {
           await client.connect(
             transport === "stdio"
@@ -69,9 +77,32 @@ for (const [version, mode] of [
         expect(report).toMatchObject({ progress: 1, total: 2, message: "waiting" });
       });
 
-      // In the older era a cancellation is a request of its own, which a stateless server cannot match
-      // to a call. There, the closing of the call's connection is what cancels.
-      if (transport === "HTTP" && mode === "legacy") return;
+      test("answers a handler's questions in turn", async ({ connect }) => {
+        const client = await connect("examples/conformance");
+        client.setRequestHandler("elicitation/create", ({ params }) => ({
+          action: "accept",
+          content: params.message.startsWith("Step 1") ? { name: "Ada" } : { color: "green" },
+        }));
+        const { content } = await client.callTool({ name: "test_input_required_result_multi_round" });
+        expect(content).toEqual([{ type: "text", text: "Ada likes green." }]);
+      });
+
+      test("hears that a resource and the list of tools have changed", async ({ connect }) => {
+        const client = await connect("examples/conformance");
+        const heard = new Set();
+        client.setNotificationHandler("notifications/resources/updated", ({ params }) =>
+          heard.add(params.uri),
+        );
+        client.setNotificationHandler("notifications/tools/list_changed", () => heard.add("tools"));
+        if (mode === "legacy") await client.subscribeResource({ uri: WATCHED });
+        else await client.listen({ resourceSubscriptions: [WATCHED], toolsListChanged: true });
+        // An older client opens its stream in the background, and says nothing when it has.
+        await expect(async () => {
+          await client.callTool({ name: "test_trigger_resource_change" });
+          await client.callTool({ name: "test_trigger_tool_change" });
+          expect(heard).toEqual(new Set([WATCHED, "tools"]));
+        }).toPass({ timeout: 20_000 });
+      });
 
       test("cancels a call, and the handler learns of it", async ({ connect }) => {
         const client = await connect(GROUND);
@@ -81,8 +112,7 @@ for (const [version, mode] of [
           { signal: stop.signal, onprogress: () => stop.abort() },
         );
         await expect(call).rejects.toThrow();
-        const count = async () => (await client.callTool({ name: "cancellations" })).structuredContent.result;
-        await expect.poll(count).toBe(1);
+        await expect.poll(() => cancellations(client)).toBe(1);
       });
     });
   }
@@ -93,8 +123,6 @@ base("closing an older client's HTTP connection cancels its call", async ({ serv
   const [leaving, staying] = [0, 1].map(() => new Client({ name: "test", version: "1.0.0" }));
   for (const client of [leaving, staying]) await client.connect(new StreamableHTTPClientTransport(url));
   await expect(leaving.callTool({ name: "wait" }, { onprogress: () => leaving.close() })).rejects.toThrow();
-  await expect
-    .poll(async () => (await staying.callTool({ name: "cancellations" })).structuredContent.result)
-    .toBe(1);
+  await expect.poll(() => cancellations(staying)).toBe(1);
   await staying.close();
 });

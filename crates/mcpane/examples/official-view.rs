@@ -21,5 +21,7 @@ async fn main() -> mcpane::Result<()> {
         build = "npm ci"
     );
     let tool = Tool::new("get-time", get_time).read_only().view(view.name("starter"));
+    // The starter calls only this one tool.
+    let tool = if std::env::var_os("APP_ONLY").is_some() { tool.app_only() } else { tool };
     App::new("official-view").tool(tool).run().await
 }
