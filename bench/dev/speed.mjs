@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import config from "../../interop/playwright.config.mjs";
+import config from "../../e2e/playwright.config.mjs";
 import { median, release, scratch, start } from "../host/driver.mjs";
 
 const [app, bare] = [join(scratch, "rust"), join(scratch, "bare")];

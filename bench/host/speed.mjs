@@ -4,8 +4,8 @@ import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { chromium } from "@playwright/test";
-import { Studio } from "../../interop/hosting/harness/studio.mjs";
-import config from "../../interop/playwright.config.mjs";
+import config from "../../e2e/playwright.config.mjs";
+import { Studio } from "../../e2e/support/hosting/studio.mjs";
 import { median, openPage, release, scratch, start, startHost } from "./driver.mjs";
 
 const CALLS = 500;

@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { chromium } from "@playwright/test";
-import { scriptedServer, show, tool } from "../../interop/hosting/harness/scripted-server.mjs";
-import config from "../../interop/playwright.config.mjs";
+import config from "../../e2e/playwright.config.mjs";
+import { scriptedServer, show, tool } from "../../e2e/support/hosting/scripted-server.mjs";
 import { openPage, release, scratch, startHost } from "./driver.mjs";
 
 const clock = { command: release("example-clock"), args: ["--stdio"] };

@@ -11,8 +11,8 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { chromium } from "@playwright/test";
-import config from "../../interop/playwright.config.mjs";
-import { startServer } from "../../interop/serving/harness/servers.mjs";
+import config from "../../e2e/playwright.config.mjs";
+import { startServer } from "../../e2e/support/serving/servers.mjs";
 import { mount, scrollThrough, timeFirstScreen, timeKit, timePlain } from "./page.mjs";
 
 const RUNS = 5;

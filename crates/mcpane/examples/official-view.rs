@@ -1,4 +1,4 @@
-//! Serves the official SDK's React starter, as it was published, for the tests in `interop/gallery`.
+//! Serves the official SDK's React starter, as it was published, for the tests in `e2e/gallery`.
 
 use std::time::{SystemTime, SystemTimeError};
 

@@ -1,4 +1,4 @@
-//! Tests of the host that need no browser. Those that do are in `interop/hosting`.
+//! Tests of the host that need no browser. Those that do are in `e2e/hosting`.
 #![allow(clippy::unwrap_used)]
 
 mod config_files;

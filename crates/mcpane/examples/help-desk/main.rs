@@ -1,4 +1,4 @@
-//! The server that the tests in `interop/production` deploy. Its variables are `ISSUER` and `RESOURCE`
+//! The server that the tests in `e2e/production` deploy. Its variables are `ISSUER` and `RESOURCE`
 //! for OAuth, and `RELEASE` and `REPLICA`, which tell its processes apart.
 
 use std::env::var;

@@ -1,4 +1,4 @@
-//! The server that the tests in `interop/serving` talk to: one of each kind of tool, view and resource.
+//! The server that the tests in `e2e/serving` talk to: one of each kind of tool, view and resource.
 
 use std::sync::atomic::{AtomicU32, Ordering};
 

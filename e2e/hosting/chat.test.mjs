@@ -1,0 +1,225 @@
+import { latch } from "../support/hosting/loopback.mjs";
+import { KEY, modelEndpoint, says, uses } from "../support/hosting/model-endpoint.mjs";
+import { probe } from "../support/hosting/probe.mjs";
+import { show, text, tool, URI, write } from "../support/hosting/scripted-server.mjs";
+import { expect, test } from "../support/hosting/test.mjs";
+
+for (const provider of ["anthropic", "openai"]) {
+  test.describe(provider, () => {
+    test("the model calls a tool, its arguments stream into the view, and it hears the text alone", async ({
+      own,
+      server,
+      host,
+      page,
+    }) => {
+      const frames = [];
+      page.on("websocket", (socket) => socket.on("framereceived", ({ payload }) => frames.push(payload)));
+      const [mounted, partlySeen] = [latch(), latch()];
+      const model = await own(
+        modelEndpoint(provider, [
+          [
+            says("Let me ", "look."),
+            uses("show", '{"city": "Os', mounted, 'lo", "days": [1, ', partlySeen, "2]}"),
+          ],
+          [says("It is mild.")],
+        ]),
+      );
+      const result = {
+        ...text("Nine degrees"),
+        structuredContent: { forTheView: 1 },
+        _meta: { alsoForTheView: 1 },
+      };
+      const fixture = await server({ tools: [show({ run: () => result })] });
+      const studio = await host(fixture, model.options);
+      await expect(studio.tool("show")).toBeVisible();
+      await studio.say("Weather?");
+
+      const view = await studio.view();
+      await expect(studio.conversation).toContainText("Let me look.");
+      expect(await view.first("tool-input-partial")).toEqual({ arguments: { city: "Os" } });
+      mounted.open();
+      await expect
+        .poll(() => view.all("tool-input-partial"))
+        .toContainEqual({ arguments: { city: "Oslo", days: [1] } });
+      expect(fixture.calls("show")).toEqual([]);
+      partlySeen.open();
+
+      await expect(studio.conversation).toContainText("It is mild.");
+      expect((await view.lifecycle()).join()).toMatch(/^(input-partial,)+input,result$/);
+      expect(await view.all("tool-input")).toEqual([{ arguments: { city: "Oslo", days: [1, 2] } }]);
+      expect(model.requests[1].text).toContain("Nine degrees");
+      expect(model.requests[1].text).not.toMatch(/forTheView/i);
+      expect(frames.join() + (await page.content())).not.toContain(KEY);
+    });
+
+    test("a view's last context and its message reach the next turn", async ({ own, server, host }) => {
+      const model = await own(modelEndpoint(provider, [[says("Row 8 is a refund.")]]));
+      const studio = await host(await server(), { ...model.options, ask: true });
+      await studio.answer("Allow");
+      const view = await studio.show();
+      await view.request("ui/update-model-context", text("Row 7 is selected"));
+      await view.request("ui/update-model-context", {
+        ...text("Row 8 is selected"),
+        structuredContent: { chosenRow: 8 },
+      });
+      const denied = view.request("ui/message", { role: "user", ...text("Delete everything") });
+      await studio.answer("Deny");
+      await denied;
+      const sent = view.request("ui/message", { role: "user", ...text("Explain this row") });
+      await studio.answer("Send");
+      await sent;
+
+      await expect(studio.conversation).toContainText("Row 8 is a refund.");
+      const [{ text: all, body }] = model.requests;
+      expect(all).toMatch(/Row 8 is selected.*chosenRow/);
+      expect(all).not.toMatch(/Row 7|Delete everything/);
+      expect(body.messages.find((message) => JSON.stringify(message).includes("Explain this row")).role).toBe(
+        "user",
+      );
+    });
+
+    test("a view samples the model with consent, and without the conversation", async ({
+      own,
+      server,
+      host,
+    }) => {
+      const model = await own(modelEndpoint(provider, [[says("A haiku")]]));
+      const studio = await host(await server(), { ...model.options, ask: true });
+      await studio.answer("Allow");
+      const view = await studio.show();
+      expect((await view.host()).hostCapabilities).toHaveProperty("sampling");
+      const params = {
+        messages: [{ role: "user", content: { type: "text", text: "Write a poem" } }],
+        maxTokens: 50,
+      };
+
+      const denied = view.request("sampling/createMessage", params);
+      await expect(studio.dialog).toContainText("Write a poem");
+      await studio.answer("Deny");
+      expect((await denied).error).toBeTruthy();
+      expect(model.requests).toEqual([]);
+
+      const reply = view.request("sampling/createMessage", params);
+      await studio.answer("Allow once");
+      expect((await reply).result).toMatchObject({
+        role: "assistant",
+        content: { type: "text", text: "A haiku" },
+      });
+      expect(model.requests[0].text).not.toContain("show ran");
+      const { max_tokens, max_completion_tokens } = model.requests[0].body;
+      expect(max_tokens ?? max_completion_tokens).toBe(50);
+    });
+
+    test("a provider's error is shown, and the chat goes on", async ({ own, server, host }) => {
+      const model = await own(modelEndpoint(provider, [400, [says("Back again.")]]));
+      const studio = await host(await server(), model.options);
+      await studio.say("Hello");
+      await expect(studio.conversation).toContainText("the model is overloaded");
+      await studio.say("Hello again");
+      await expect(studio.conversation).toContainText("Back again.");
+    });
+  });
+}
+
+test("the model sees and may call only the tools that are visible to it", async ({ own, server, host }) => {
+  const visible = (name, visibility) => tool(name, { ui: { visibility } });
+  const tools = [tool("plain"), visible("app", ["app"]), visible("model", ["model"]), visible("nobody", [])];
+  const turns = [
+    [uses("app", "{}"), uses("nobody", "{}"), uses("model"), uses("other__plain", "{}")],
+    [says("Finished.")],
+  ];
+  const model = await own(modelEndpoint("anthropic", turns));
+  const [fixture, other] = [await server({ tools }), await server({ name: "other", tools: [tool("plain")] })];
+  const studio = await host([fixture, other], model.options);
+  await expect(studio.tool("plain")).toHaveCount(2);
+  await studio.say("Try them all");
+  await expect(studio.conversation).toContainText("Finished.");
+
+  expect(model.requests[0].tools.sort()).toEqual(["fixture__plain", "model", "other__plain"]);
+  const called = ({ received }) =>
+    received.filter(({ method }) => method === "tools/call").map(({ params }) => params.name);
+  expect([called(fixture), called(other)]).toEqual([["model"], ["plain"]]);
+  const blocks = model.requests[1].body.messages.flatMap(({ content }) => content);
+  expect(
+    blocks.filter(({ type }) => type === "tool_result"),
+    "each call is answered",
+  ).toHaveLength(4);
+});
+
+test("the model needs consent to write, and hears of a refusal", async ({ own, server, host }) => {
+  const model = await own(modelEndpoint("openai", [[uses("write", "{}")], [says("I will leave it.")]]));
+  const fixture = await server({ tools: [write()] });
+  const studio = await host(fixture, { ...model.options, ask: true });
+  await expect(studio.tool("write")).toBeVisible();
+  await studio.say("Write it");
+  await expect(studio.dialog).toContainText("the model run write");
+  await studio.answer("Deny");
+  await expect(studio.conversation).toContainText("I will leave it.");
+  expect(fixture.calls("write")).toEqual([]);
+  expect(model.requests[1].body.messages.at(-1)).toMatchObject({
+    role: "tool",
+    content: expect.stringMatching(/user/),
+  });
+});
+
+test("stopping the model in the middle of a call cancels it in the view", async ({
+  own,
+  server,
+  host,
+  page,
+}) => {
+  const model = await own(
+    modelEndpoint("anthropic", [[uses("show", '{"city": "Os', latch())], [says("Still here.")]]),
+  );
+  const fixture = await server();
+  const studio = await host(fixture, model.options);
+  await expect(studio.tool("show")).toBeVisible();
+  await studio.say("Weather?");
+  const view = await studio.view();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await view.first("tool-cancelled");
+  await studio.say("Are you there?");
+  await expect(studio.conversation).toContainText("Still here.");
+  expect(fixture.calls("show")).toEqual([]);
+});
+
+test("the model calls a view's tool with consent, and loses it with the view", async ({
+  own,
+  server,
+  host,
+}) => {
+  const body = `<script>
+    probe.answers["tools/list"] = () => ({ tools: [{ name: "move", inputSchema: { type: "object" } }] });
+    probe.answers["tools/call"] = (call) => ({ content: [{ type: "text", text: "Moved to " + call.arguments.to }] });
+  </script>`;
+  const turns = [];
+  const model = await own(modelEndpoint("openai", turns));
+  const resources = { [URI]: { text: probe({ name: "board", capabilities: { tools: {} }, body }) } };
+  const studio = await host(await server({ resources }), { ...model.options, ask: true });
+  await studio.answer("Allow");
+  const view = await studio.show();
+  const provided = studio.server().locator(".provided .row");
+  const name = await provided.getAttribute("value");
+  turns.push(
+    [uses(name, '{"to": 4}')],
+    [says("Your turn.")],
+    [uses(name, '{"to": 5}')],
+    [says("It is gone.")],
+  );
+
+  await studio.say("Play");
+  await expect(studio.dialog).toContainText("move (in the view of show)");
+  await studio.answer("Allow once");
+  await expect(studio.conversation).toContainText("Your turn.");
+  expect(model.requests[1].text).toContain("Moved to 4");
+
+  await view.press("Close the view");
+  await expect(provided).toHaveCount(0);
+  await studio.say("Play again");
+  await expect(studio.conversation).toContainText("It is gone.");
+  expect(model.requests[2].tools).toEqual(["show"]);
+  expect(model.requests[3].body.messages.at(-1)).toMatchObject({
+    role: "tool",
+    content: expect.stringContaining(name),
+  });
+});
