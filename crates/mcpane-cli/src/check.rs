@@ -97,7 +97,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     if locked {
         check = check.locked(lock::read()?);
     }
-    let servers = target.servers().await?;
+    let servers = target.servers(&crate::data_dir::DataDir::usual()).await?;
     let (began, interrupted) = (Instant::now(), terminal::interrupted()?);
     let running = check.on_progress(move |step| show_progress(step, began)).run(servers);
     let report = tokio::select! { report = running => Some(report), () = interrupted => None };

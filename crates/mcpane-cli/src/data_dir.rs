@@ -13,6 +13,16 @@ pub struct DataDir {
 }
 
 impl DataDir {
+    /// As for a command that has no such flag.
+    pub fn usual() -> Self {
+        Self { data_dir: std::env::var_os("MCPANE_DATA_DIR").map(Into::into) }
+    }
+
+    /// Where sign-ins are kept on a system with no keyring.
+    pub fn sign_ins(&self) -> Option<PathBuf> {
+        Some(self.database().ok()?.with_file_name("sign-ins"))
+    }
+
     pub fn database(&self) -> Result<PathBuf> {
         let folder = self.data_dir.clone().or_else(|| Some(dirs::data_local_dir()?.join("mcpane")));
         Ok(folder.context("you have no data folder; name one with --data-dir")?.join("host.db"))

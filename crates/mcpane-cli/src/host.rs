@@ -62,7 +62,7 @@ pub struct Page {
     )]
     model_url: Option<String>,
     /// Change a limit: message-bytes, json-depth, view-requests, view-state-bytes, server-tools, view-tools,
-    /// view-tool-result-bytes, view-tool-seconds, handshake-seconds, request-seconds or call-seconds
+    /// view-tool-result-bytes, view-tool-seconds, handshake-seconds, request-seconds, call-seconds or task-seconds
     #[arg(long, value_name = "NAME=NUMBER")]
     limit: Vec<String>,
 }
@@ -105,6 +105,7 @@ impl Page {
                 "handshake-seconds" => limits.handshake_timeout = time,
                 "request-seconds" => limits.request_timeout = time,
                 "call-seconds" => limits.call_timeout = time,
+                "task-seconds" => limits.task_timeout = time,
                 _ => anyhow::bail!(
                     "--limit {setting:?} is not NAME=NUMBER with a name that --help lists"
                 ),
@@ -141,7 +142,7 @@ pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     if arguments.locked {
         builder = builder.locked(lock::read()?);
     }
-    let servers = arguments.target.servers().await?;
+    let servers = arguments.target.servers(&arguments.page.data_dir).await?;
     let interrupted = terminal::interrupted()?;
     let studio = builder.start(servers).await?;
     await_servers(&studio).await;

@@ -40,7 +40,8 @@ fn read_if_present() -> Result<Option<Lock>> {
 
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
     let lock = read_if_present()?.unwrap_or_default();
-    let catalogs = survey::catalogs(arguments.target.servers().await?).await;
+    let catalogs =
+        survey::catalogs(arguments.target.servers(&crate::data_dir::DataDir::usual()).await?).await;
     let pinned = catalogs.and_then(|catalogs| pin(&catalogs, lock));
     let (lock, report) = pinned.with_context(|| format!("{FILE} was left as it was"))?;
 

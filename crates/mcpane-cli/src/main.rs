@@ -11,6 +11,7 @@ mod log;
 mod new;
 mod npm;
 mod project;
+mod sign_out;
 mod survey;
 mod target;
 mod terminal;
@@ -44,6 +45,7 @@ enum Command {
     Check(check::Arguments),
     Lock(lock::Arguments),
     Log(log::Arguments),
+    SignOut(sign_out::Arguments),
     Types(types::Arguments),
     Config(config::Arguments),
     /// Print the script that completes this command in a shell
@@ -64,6 +66,7 @@ async fn main() -> ExitCode {
         Command::Check(arguments) => check::run(arguments).await,
         Command::Lock(arguments) => lock::run(arguments).await,
         Command::Log(arguments) => log::run(&arguments),
+        Command::SignOut(arguments) => sign_out::run(arguments).await,
         Command::Types(arguments) => types::run(arguments).await,
         Command::Config(arguments) => config::run(arguments).await,
         Command::Completions { shell } => completions(shell),

@@ -4,18 +4,26 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use mcpane_host::ServerConfig;
+use mcpane_client::{ConfigFiles, KnownClient, ServerConfig, VERSIONS};
 
+use crate::data_dir::DataDir;
 use crate::project::Project;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Target {
     /// A server's URL, or a project's folder. With no target, the JSON list of URLs in $SERVERS, or else the project in this folder
     #[arg(value_name = "URL|DIR")]
     places: Vec<String>,
-    /// Every server in a config file of Claude Desktop, Claude Code, Cursor or VS Code
-    #[arg(long, value_name = "FILE")]
+    /// Every server in a config file, or of a client: claude-desktop, claude-code, cursor, vscode, codex, gemini, opencode, zed or goose
+    #[arg(long, value_name = "FILE|CLIENT")]
     config: Vec<PathBuf>,
+    /// The version of MCP to speak [default: the newest that the server has]
+    #[arg(long, value_name = "VERSION", value_parser = VERSIONS)]
+    protocol: Option<String>,
+    /// A folder to name when a server asks for roots
+    #[arg(long, value_name = "DIR")]
+    root: Vec<PathBuf>,
     /// A command that serves MCP over stdio
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -23,7 +31,16 @@ pub struct Target {
 
 impl Target {
     /// Builds the projects among them.
-    pub async fn servers(&self) -> Result<Vec<ServerConfig>> {
+    pub async fn servers(&self, data_dir: &DataDir) -> Result<Vec<ServerConfig>> {
+        let prepare = |server| {
+            let server = self.protocol.iter().fold(server, ServerConfig::protocol);
+            let server = self.root.iter().fold(server, ServerConfig::root);
+            data_dir.sign_ins().into_iter().fold(server, ServerConfig::keep_sign_in)
+        };
+        Ok(self.named().await?.into_iter().map(prepare).collect())
+    }
+
+    async fn named(&self) -> Result<Vec<ServerConfig>> {
         let mut servers = Vec::new();
         for place in &self.places {
             servers.push(match place {
@@ -33,7 +50,13 @@ impl Target {
             });
         }
         for file in &self.config {
-            servers.extend(ServerConfig::from_file(file)?);
+            let found = match file.to_str().and_then(KnownClient::named).filter(|_| !file.is_file())
+            {
+                Some(client) => ConfigFiles::of(client, &std::env::current_dir()?)?,
+                None => ConfigFiles::read(file)?,
+            };
+            found.notes.iter().for_each(|note| terminal::say(&format!("note: {note}")));
+            servers.extend(found.servers);
         }
         servers.extend(
             self.command.split_first().map(|(program, args)| ServerConfig::command(program, args)),

@@ -155,7 +155,6 @@ impl HostBuilder {
             names: Default::default(),
             tickets: Default::default(),
             view_tools: Default::default(),
-            sign_ins: Default::default(),
             stop: Default::default(),
             tasks: Default::default(),
         });

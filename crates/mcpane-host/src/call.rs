@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
+use mcpane_client::Progress;
 use mcpane_protocol::Object;
 use serde_json::Value;
 use tokio::sync::watch;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use crate::mcp::Progress;
 use crate::view::{Story, Ticket};
 use crate::{
     Actor, Conditions, Error, Event, Result, Server, ViewTool, exchange, locked, random_id, review,

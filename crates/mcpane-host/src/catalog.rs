@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
+use mcpane_client::{Client, List, Options};
 use mcpane_protocol::{RpcError, URI_SCHEME};
 use mcpane_review::{Catalog, Tool, View};
 use serde_json::{Value, json};
 
-use crate::mcp::{Client, Options};
 use crate::{Error, Result, Server};
 
 const READS_AT_ONCE: usize = 8;
@@ -17,10 +17,9 @@ const MOST_RESOURCES: usize = 10_000;
 /// All of one server's views together, in messages of the largest size.
 const VIEW_BUDGET: usize = 16;
 
-pub(crate) async fn read(server: &Server, client: &Client) -> Result<Catalog> {
-    let limits = &server.shared().limits;
-    let most = limits.server_tools;
-    let listed = match list(server, client, "tools", most).await {
+pub(crate) async fn tools(server: &Server, client: &Client) -> Result<Vec<Tool>> {
+    let most = server.shared().limits.server_tools;
+    let listed = match server.note(client, client.list(List::Tools, most).await) {
         Err(Error::Server(error)) if error.code == RpcError::METHOD_NOT_FOUND => Vec::new(),
         listed => listed?,
     };
@@ -29,28 +28,33 @@ pub(crate) async fn read(server: &Server, client: &Client) -> Result<Catalog> {
             "The server lists more than the limit of {most} tools."
         )));
     }
-    let (mut catalog, mut names) = (Catalog::default(), HashSet::new());
+    let (mut tools, mut names) = (Vec::new(), HashSet::new());
     for tool in listed {
         match Tool::new(tool) {
-            Some(tool) if names.insert(tool.name().to_owned()) => catalog.tools.push(tool),
+            Some(tool) if names.insert(tool.name().to_owned()) => tools.push(tool),
             Some(tool) => server
                 .fault(None, &format!("Two tools are named {}. The first is used.", tool.name())),
             None => server.fault(None, "A listed tool has no name, and is left out."),
         }
     }
+    Ok(tools)
+}
 
+pub(crate) async fn with_views(server: &Server, client: &Client, tools: Vec<Tool>) -> Catalog {
+    let (limits, mut catalog) = (&server.shared().limits, Catalog::default());
+    catalog.tools = tools;
     let uris: BTreeSet<String> =
         catalog.tools.iter().filter_map(Tool::view_uri).map(Into::into).collect();
     if uris.is_empty() {
-        return Ok(catalog);
+        return catalog;
     }
     // A server need not list its views, or have a list at all.
-    let resources = list(server, client, "resources", MOST_RESOURCES).await.unwrap_or_default();
+    let resources = client.list(List::Resources, MOST_RESOURCES).await.unwrap_or_default();
     let listing: HashMap<&str, &Value> =
         resources.iter().filter_map(|entry| Some((entry["uri"].as_str()?, entry))).collect();
     let listing = &listing;
     let reads = uris.into_iter().map(|uri| async move {
-        let view = read_view(server, client, &uri, listing.get(uri.as_str()).copied()).await;
+        let view = read_view(client, &uri, listing.get(uri.as_str()).copied()).await;
         (uri, view)
     });
     let budget = limits.message_bytes.saturating_mul(VIEW_BUDGET);
@@ -62,48 +66,13 @@ pub(crate) async fn read(server: &Server, client: &Client) -> Result<Catalog> {
         };
         catalog.views.insert(uri, if bytes > budget { over() } else { view.map(Arc::new) });
     }
-    Ok(catalog)
+    catalog
 }
 
-async fn read_view(
-    server: &Server,
-    client: &Client,
-    uri: &str,
-    listed: Option<&Value>,
-) -> Result<View, String> {
+async fn read_view(client: &Client, uri: &str, listed: Option<&Value>) -> Result<View, String> {
     if !uri.starts_with(URI_SCHEME) {
         return Err(format!("its URI does not start with {URI_SCHEME}"));
     }
-    let options = Options::default();
-    let read =
-        server.signed_in(|| client.request("resources/read", json!({"uri": uri}), &options)).await;
+    let read = client.request("resources/read", &json!({"uri": uri}), &Options::default()).await;
     View::new(uri, &read.map_err(|error| format!("reading it failed: {error}"))?, listed)
-}
-
-/// Every page of a list, or those that take it past `most` items.
-async fn list(server: &Server, client: &Client, kind: &str, most: usize) -> Result<Vec<Value>> {
-    let (method, options) = (format!("{kind}/list"), Options::default());
-    let (mut items, mut cursors, mut params) = (Vec::new(), HashSet::new(), json!({}));
-    loop {
-        let mut page =
-            server.signed_in(|| client.request(&method, params.clone(), &options)).await?;
-        let Some(Value::Array(more)) = page.get_mut(kind).map(Value::take) else {
-            return Err(Error::BadAnswer(format!(
-                "The server's answer to {method} has no list named `{kind}`."
-            )));
-        };
-        items.extend(more);
-        match page["nextCursor"].as_str().filter(|cursor| !cursor.is_empty() && items.len() <= most)
-        {
-            None => return Ok(items),
-            Some(cursor) if cursors.len() <= most && cursors.insert(cursor.to_owned()) => {
-                params = json!({"cursor": cursor})
-            }
-            Some(_) => {
-                return Err(Error::BadAnswer(format!(
-                    "The pages of {method} never end: check its nextCursor."
-                )));
-            }
-        }
-    }
 }

@@ -47,10 +47,17 @@ impl From<Error> for RpcError {
     }
 }
 
-/// An error with its causes, since the outermost message of an HTTP error says little.
-pub(crate) fn with_causes(error: &dyn std::error::Error) -> String {
-    std::iter::successors(Some(error), |error| error.source())
-        .map(ToString::to_string)
-        .collect::<Vec<_>>()
-        .join(": ")
+impl From<mcpane_client::Error> for Error {
+    fn from(error: mcpane_client::Error) -> Self {
+        use mcpane_client::Error as Client;
+        match error {
+            Client::Refused(why) => Self::Refused(why),
+            Client::Server(error) => Self::Server(error),
+            Client::Unreachable(why) => Self::Unreachable(why),
+            Client::SignedOut(challenge) => Self::SignedOut(challenge),
+            Client::Cancelled => Self::Cancelled,
+            Client::Config(why) => Self::Config(why),
+            other => Self::BadAnswer(other.to_string()),
+        }
+    }
 }

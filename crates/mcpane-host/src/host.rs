@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
 use mcpane_protocol::Implementation;
-use tokio::sync::oneshot;
 use tokio_util::sync::{CancellationToken, DropGuard};
 use tokio_util::task::TaskTracker;
 
@@ -28,8 +27,6 @@ pub(crate) struct Shared {
     pub names: Mutex<HashSet<String>>,
     pub tickets: Mutex<HashMap<String, Ticket>>,
     pub view_tools: ViewTools,
-    /// By OAuth `state`: who waits for the URL that the browser comes back with.
-    pub sign_ins: Mutex<HashMap<String, oneshot::Sender<String>>>,
     pub stop: CancellationToken,
     /// What must end before the host has shut down.
     pub tasks: TaskTracker,

@@ -25,20 +25,17 @@ mod approval;
 mod builder;
 mod call;
 mod catalog;
-mod config;
 mod consent;
 mod error;
 mod event;
 mod exchange;
 mod gate;
 mod host;
-mod json;
 mod limits;
 mod listener;
-mod mcp;
+mod peer;
 mod review;
 mod server;
-mod sign_in;
 #[cfg(feature = "sqlite")]
 mod sqlite;
 mod store;
@@ -48,14 +45,14 @@ mod view;
 pub use approval::{Approval, ApprovalKind};
 pub use builder::HostBuilder;
 pub use call::Call;
-pub use config::ServerConfig;
 pub use consent::{Actor, Answer, Ask, Consent, Download, Question};
 pub use error::{Error, Result};
 pub use event::{Event, Route};
 pub use host::Host;
-#[doc(hidden)]
-pub use json::excerpt;
 pub use limits::Limits;
+#[doc(hidden)]
+pub use mcpane_client::json::excerpt;
+pub use mcpane_client::{ConfigFiles, KnownClient, OAuth, ServerConfig};
 pub use mcpane_protocol::{Object, RpcError, Visibility};
 pub use mcpane_review::{
     Catalog, Finding, Fingerprint, Lock, Profile, Severity, Tool, View, Violation,
@@ -66,6 +63,8 @@ pub use sqlite::SqliteStore;
 pub use store::{Record, Store};
 pub use text::text_of;
 pub use view::{Conditions, ViewTool};
+
+use mcpane_client::json;
 
 /// Every critical section in this crate leaves its data whole, so a poisoned lock is still good.
 fn locked<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -29,15 +29,25 @@ pub struct Limits {
     pub teardown_timeout: Duration,
     /// The time for a server to start, and for each answer but a tool's: 60 s.
     pub request_timeout: Duration,
-    /// The time for a tool's answer: 10 minutes. A task may take longer.
+    /// The time for a tool's answer: 10 minutes.
     pub call_timeout: Duration,
+    /// The time for a task: 1 hour.
+    pub task_timeout: Duration,
 }
 
 impl Default for Limits {
     fn default() -> Self {
+        let mcpane_client::Limits {
+            message_bytes,
+            json_depth,
+            request_timeout,
+            call_timeout,
+            task_timeout,
+            ..
+        } = Default::default();
         Self {
-            message_bytes: 16 << 20,
-            json_depth: 128,
+            message_bytes,
+            json_depth,
             view_requests: 100,
             view_state_bytes: 1 << 20,
             server_tools: 5000,
@@ -46,8 +56,20 @@ impl Default for Limits {
             view_tool_result_bytes: 10_000_000,
             handshake_timeout: Duration::from_secs(10),
             teardown_timeout: Duration::from_secs(3),
-            request_timeout: Duration::from_secs(60),
-            call_timeout: Duration::from_secs(600),
+            request_timeout,
+            call_timeout,
+            task_timeout,
         }
+    }
+}
+
+impl Limits {
+    /// Those that hold for messages, a server's and a view's alike.
+    pub(crate) fn wire(&self) -> mcpane_client::Limits {
+        let mut wire = mcpane_client::Limits::default();
+        (wire.message_bytes, wire.json_depth) = (self.message_bytes, self.json_depth);
+        (wire.request_timeout, wire.call_timeout, wire.task_timeout) =
+            (self.request_timeout, self.call_timeout, self.task_timeout);
+        wire
     }
 }

@@ -1,5 +1,4 @@
-//! The host's loopback port: a site for each mounted view, the element's script, view sockets, and the page
-//! that a sign-in comes back to.
+//! The host's loopback port: a site for each mounted view, the element's script, and view sockets.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -7,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use axum::Router;
 use axum::extract::{Path, Request, State, WebSocketUpgrade};
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
@@ -16,7 +15,7 @@ use tokio::net::TcpListener;
 use url::{Position, Url};
 
 use crate::host::Shared;
-use crate::{Error, Result, locked, random_id, sign_in, view};
+use crate::{Error, Result, locked, random_id, view};
 
 const ELEMENT: &str = include_str!("../dist/element.js");
 const PROXY: &str = include_str!("../dist/proxy.js");
@@ -76,7 +75,6 @@ pub(crate) async fn serve(socket: TcpListener, shared: Arc<Shared>) {
     let routes = Router::new()
         .route("/element.js", get((script, ELEMENT)))
         .route("/view/{ticket}", get(view_socket))
-        .route(sign_in::CALLBACK, get(signed_in))
         .layer(from_fn_with_state(Arc::clone(&shared), by_host))
         .with_state(shared);
     let socket = socket.tap_io(|stream| drop(stream.set_nodelay(true)));
@@ -129,14 +127,4 @@ async fn view_socket(
     let most = shared.limits.message_bytes.saturating_mul(2).saturating_add(1 << 20);
     let upgrade = upgrade.read_buffer_size(16 << 10).max_message_size(most).max_frame_size(most);
     upgrade.on_upgrade(move |socket| shared.tasks.track_future(view::drive(socket, ticket)))
-}
-
-async fn signed_in(State(shared): State<Arc<Shared>>, uri: Uri) -> (StatusCode, &'static str) {
-    match sign_in::come_back(&shared, &format!("http://{}{uri}", shared.sites.own)) {
-        true => (StatusCode::OK, "You can close this tab and go back to the conversation."),
-        false => (
-            StatusCode::BAD_REQUEST,
-            "No sign-in is waiting for this page. Start again from the conversation.",
-        ),
-    }
 }

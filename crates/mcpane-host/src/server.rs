@@ -5,19 +5,17 @@ use std::sync::{Arc, Mutex, OnceLock, Weak};
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use mcpane_protocol::RpcError;
+use mcpane_client::{Client, Connector};
 use mcpane_review::Catalog;
 use serde_json::Value;
-use tokio::sync::{Notify, OwnedMutexGuard, Semaphore, watch};
+use tokio::sync::{Notify, OwnedMutexGuard, watch};
 
 use crate::host::Shared;
-use crate::mcp::{Client, Heard, Options};
-use crate::sign_in::{self, Credentials};
-use crate::{Actor, Call, Error, Event, Result, ServerConfig, catalog, exchange, locked, review};
+use crate::{Actor, Call, Error, Event, Result, ServerConfig, catalog, locked, peer, review};
 
 /// Bounds the work that a server causes by announcing changes without end.
 const PAUSE_BETWEEN_REFRESHES: Duration = Duration::from_millis(200);
-const MOST_OPEN_QUESTIONS: usize = 32;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
 /// How the connection to a server stands.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,14 +25,14 @@ pub enum Status {
     Connecting,
     /// It takes calls.
     Ready,
-    /// It could not be started, or has gone. [`Server::restart`] tries again.
+    /// It could not be started, or has gone. [`Server::restart`] tries again, and a URL is tried by itself.
     Failed(Error),
 }
 
 #[derive(Clone)]
 pub(crate) struct State {
     status: Status,
-    client: Option<Arc<Client>>,
+    client: Option<Client>,
     pub catalog: Arc<Catalog>,
     /// How often the server has said that its resources changed.
     pub resource_changes: u64,
@@ -44,17 +42,24 @@ pub(crate) struct State {
 #[derive(Clone)]
 pub struct Server(Arc<Inner>);
 
+pub(crate) struct WeakServer(Weak<Inner>);
+
+impl WeakServer {
+    pub fn upgrade(&self) -> Option<Server> {
+        self.0.upgrade().map(Server)
+    }
+}
+
 struct Inner {
     shared: Arc<Shared>,
-    config: ServerConfig,
+    connector: Connector,
     identity: String,
     first_name: String,
     own_name: OnceLock<String>,
     state: watch::Sender<State>,
     restart: Notify,
     stale: Notify,
-    credentials: Credentials,
-    questions: Arc<Semaphore>,
+    changed: Notify,
     lines: Mutex<HashMap<String, Weak<tokio::sync::Mutex<()>>>>,
     decided: Mutex<HashMap<String, Result<bool>>>,
 }
@@ -67,19 +72,18 @@ impl Server {
             catalog: Arc::default(),
             resource_changes: 0,
         };
-        let server = Self(Arc::new(Inner {
+        let server = Self(Arc::new_cyclic(|own| Inner {
             identity: config.identity(),
             first_name: shared.claim_name(&config.label()),
             own_name: OnceLock::new(),
             state: watch::Sender::new(state),
             restart: Notify::new(),
             stale: Notify::new(),
-            credentials: Credentials::default(),
-            questions: Arc::new(Semaphore::new(MOST_OPEN_QUESTIONS)),
+            changed: Notify::new(),
             lines: Mutex::default(),
             decided: Mutex::default(),
+            connector: Connector::new(config, peer::setup(&shared), WeakServer(own.clone())),
             shared,
-            config,
         }));
         server.shared().tasks.spawn(server.clone().supervise());
         server
@@ -124,15 +128,47 @@ impl Server {
         self.0.restart.notify_one();
     }
 
+    /// Forgets its sign-in, here and where it was kept, and connects again.
+    pub async fn sign_out(&self) -> Result<()> {
+        self.0.connector.sign_out().await?;
+        self.restart();
+        Ok(())
+    }
+
     /// Reads its tools and views again. That also happens whenever it says that they changed.
     pub async fn refresh(&self) -> Result<()> {
         let _turn = self.turn("refresh".into()).await;
         let client = self.0.state.borrow().client.clone().ok_or_else(stopped)?;
-        let catalog = Arc::new(catalog::read(self, &client).await?);
+        self.adopt(&client, catalog::tools(self, &client).await?).await;
+        Ok(())
+    }
+
+    async fn adopt(&self, client: &Client, tools: Vec<mcpane_review::Tool>) {
+        let catalog = Arc::new(catalog::with_views(self, client, tools).await);
         if catalog != self.catalog() {
             self.update(|state| state.catalog = catalog);
+            self.0.changed.notify_one();
         }
-        Ok(())
+    }
+
+    /// Its tools as they are now, since what a tool claims decides whether the user is asked.
+    pub(crate) async fn current_catalog(&self) -> Result<Arc<Catalog>> {
+        let State { client, catalog, .. } = self.settled().await;
+        let Some(client) = client else {
+            return if catalog.tools.is_empty() {
+                self.ready().await.map(|()| catalog)
+            } else {
+                Ok(catalog)
+            };
+        };
+        let _turn = self.turn("refresh".into()).await;
+        if client.tools_are_stale() && !self.is_trusted() {
+            let tools = catalog::tools(self, &client).await?;
+            if tools != self.catalog().tools {
+                self.adopt(&client, tools).await;
+            }
+        }
+        Ok(self.catalog())
     }
 
     /// Begins a call. Nothing is sent until [`Call::run`], so its view can load while the arguments stream in.
@@ -158,14 +194,36 @@ impl Server {
             tokio::select! {
                 () = shared.stop.cancelled() => break,
                 () = restart.notified() => self.disconnect(Status::Connecting).await,
-                () = async {
-                    let failure = self.stay_connected().await;
-                    self.disconnect(Status::Failed(failure)).await;
-                    std::future::pending().await
-                } => {}
+                () = self.keep_connecting() => {}
             }
         }
         self.disconnect(Status::Failed(stopped())).await;
+    }
+
+    /// Never ends. A process that crashed is left for the user to see, and a URL is tried until it answers.
+    async fn keep_connecting(&self) {
+        for pause in pauses() {
+            let failure = self.stay_connected().await;
+            let may_pass =
+                matches!(failure, Error::Unreachable(_)) && self.config().endpoint().is_some();
+            self.disconnect(Status::Failed(failure)).await;
+            if !may_pass {
+                break;
+            }
+            tokio::time::sleep(pause).await;
+        }
+        std::future::pending().await
+    }
+
+    /// Never ends. Over HTTP only a request shows that a server has come back.
+    async fn await_return(&self) -> Error {
+        loop {
+            self.state_where(|state| matches!(state.status, Status::Failed(_))).await;
+            for pause in pauses().take_while(|_| self.status() != Status::Ready) {
+                tokio::time::sleep(pause).await;
+                drop(self.refresh().await);
+            }
+        }
     }
 
     async fn disconnect(&self, status: Status) {
@@ -194,7 +252,10 @@ impl Server {
                 };
                 let refresh_all = async {
                     while Arc::ptr_eq(&catalog, &self.catalog()) {
-                        self.0.stale.notified().await;
+                        tokio::select! {
+                            () = self.0.changed.notified() => continue,
+                            () = self.0.stale.notified() => {}
+                        }
                         if let Err(error) = self.refresh().await {
                             self.fault(
                                 None,
@@ -208,80 +269,44 @@ impl Server {
             }
         };
         tokio::select! {
-            error = client.run() => error,
+            error = client.run() => error.into(),
+            error = self.await_return() => error,
             error = follow_changes => error,
         }
     }
 
-    async fn connect(&self) -> Result<Arc<Client>> {
-        let weak = Arc::downgrade(&self.0);
-        let hear = Arc::new(move |heard: Heard| {
-            if let Some(inner) = weak.upgrade() {
-                Self(inner).hear(heard);
-            }
-        });
-        let open = || {
-            Client::connect(self.config(), self.shared(), self.credentials().clone(), hear.clone())
-        };
-        let client = Arc::new(self.signed_in(open).await?);
+    async fn connect(&self) -> Result<Client> {
+        let client = self.0.connector.connect().await.map_err(|error| match error {
+            mcpane_client::Error::Interrupted(why, _) => Error::Unreachable(why),
+            other => other.into(),
+        })?;
         if let Some(name) =
             client.server_name().filter(|name| !self.config().is_named() && *name != self.name())
         {
             self.0.own_name.get_or_init(|| self.shared().claim_name(&name));
         }
-        self.update(|state| state.client = Some(Arc::clone(&client)));
+        self.update(|state| state.client = Some(client.clone()));
         self.refresh().await?;
         self.update(|state| state.status = Status::Ready);
         Ok(client)
     }
 
-    fn hear(&self, heard: Heard) {
-        let (server, shared) = (self.name(), self.shared());
-        match heard {
-            Heard::Traffic(route, message) => {
-                shared.emit(Event::Traffic { server, call: None, route, message })
-            }
-            Heard::Stderr(text) => shared.emit(Event::Log { server, text }),
-            Heard::Fault(text) => self.fault(None, text),
-            Heard::Notification("notifications/tools/list_changed") => self.0.stale.notify_one(),
-            Heard::Notification("notifications/resources/list_changed") => {
-                self.0.state.send_modify(|state| state.resource_changes += 1);
-                self.0.stale.notify_one();
-            }
-            Heard::Notification(_) => {}
-            Heard::Request(id, method, params) => {
-                let Some(client) = self.0.state.borrow().client.clone() else { return };
-                let Ok(permit) = Arc::clone(&self.0.questions).try_acquire_owned() else {
-                    return self.fault(
-                        None,
-                        &format!("A request was dropped: {MOST_OPEN_QUESTIONS} are already open."),
-                    );
-                };
-                let server = self.clone();
-                tokio::spawn(async move {
-                    tokio::select! {
-                        _ = client.ended() => {}
-                        answer = exchange::answer(&server, &method, params) => client.respond(id, answer.map_err(RpcError::from)).await,
-                    }
-                    drop(permit);
-                });
-            }
+    pub(crate) fn lists_changed(&self, of_resources: bool) {
+        if of_resources {
+            self.0.state.send_modify(|state| state.resource_changes += 1);
         }
+        self.0.stale.notify_one();
     }
 
-    /// One request and its answer, with a sign-in first if the server wants one.
-    pub(crate) async fn request(
-        &self,
-        method: &str,
-        params: &Value,
-        options: &Options,
-    ) -> Result<Value> {
+    pub(crate) async fn client(&self) -> Result<Client> {
         let State { status, client, .. } = self.settled().await;
-        let client = client
-            .ok_or_else(|| if let Status::Failed(error) = status { error } else { stopped() })?;
-        let answer = self.signed_in(|| client.request(method, params.clone(), options)).await;
-        // Over HTTP only a request shows that a server has gone, or has come back.
-        match (&answer, self.status()) {
+        client.ok_or_else(|| if let Status::Failed(error) = status { error } else { stopped() })
+    }
+
+    /// Learns from a request's outcome that the server has gone, or has come back.
+    pub(crate) fn note<T>(&self, client: &Client, outcome: mcpane_client::Result<T>) -> Result<T> {
+        let outcome = outcome.map_err(Error::from);
+        match (&outcome, self.status()) {
             _ if client.has_ended() => {}
             (Err(gone @ Error::Unreachable(_)), Status::Ready) => {
                 self.update(|state| state.status = Status::Failed(gone.clone()))
@@ -292,21 +317,7 @@ impl Server {
             }
             _ => {}
         }
-        answer
-    }
-
-    pub(crate) async fn signed_in<T, F: Future<Output = Result<T>>>(
-        &self,
-        attempt: impl Fn() -> F,
-    ) -> Result<T> {
-        let token = self.credentials().token().await;
-        match attempt().await {
-            Err(Error::SignedOut(challenge)) => {
-                Box::pin(sign_in::renew(self, token, &challenge)).await?
-            }
-            other => return other,
-        }
-        attempt().await
+        outcome
     }
 
     pub(crate) async fn settled(&self) -> State {
@@ -353,7 +364,7 @@ impl Server {
     }
 
     pub(crate) fn config(&self) -> &ServerConfig {
-        &self.0.config
+        self.0.connector.config()
     }
 
     pub(crate) fn identity(&self) -> &str {
@@ -361,17 +372,19 @@ impl Server {
     }
 
     pub(crate) fn is_trusted(&self) -> bool {
-        self.0.config.trusted
-    }
-
-    pub(crate) fn credentials(&self) -> &Credentials {
-        &self.0.credentials
+        self.config().is_trusted()
     }
 
     /// The reviews that hold until the host stops, by fingerprint.
     pub(crate) fn decided(&self) -> &Mutex<HashMap<String, Result<bool>>> {
         &self.0.decided
     }
+}
+
+fn pauses() -> impl Iterator<Item = Duration> {
+    std::iter::successors(Some(Duration::from_millis(500)), |pause| {
+        Some(LONGEST_PAUSE.min(*pause * 2))
+    })
 }
 
 fn stopped() -> Error {

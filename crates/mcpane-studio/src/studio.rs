@@ -84,8 +84,13 @@ impl Studio {
 
     /// Starts connecting to one more server, which does not inherit the model's key.
     pub fn connect(&self, server: ServerConfig) -> Server {
-        let key = self.model().and_then(Model::key_variable);
-        self.host().connect(key.into_iter().fold(server, ServerConfig::withhold_env))
+        self.host()
+            .connect(self.key_variable().into_iter().fold(server, ServerConfig::withhold_env))
+    }
+
+    /// The environment variable that holds the model's key. Keep it from any process that you start.
+    pub fn key_variable(&self) -> Option<&str> {
+        self.model().and_then(Model::key_variable)
     }
 
     /// Shows how the project's build stands.

@@ -100,7 +100,7 @@ async fn attend(studio: &Studio, mut socket: WebSocket) -> Option<()> {
                 },
                 received = socket.recv() => {
                     let Message::Text(text) = received?.ok()? else { continue };
-                    let done = match serde_json::from_str(&text) {
+                    let done = match serde_json::from_str(&mcpane_protocol::well_formed(text.as_bytes())) {
                         Ok(command) => studio.obey(command).await,
                         Err(error) => Err(format!("The host did not understand the page: {error}")),
                     };

@@ -60,7 +60,7 @@ impl DevTools {
         tokio::spawn(async move {
             let mut messages = BufReader::with_capacity(64 << 10, output).split(0);
             while let Ok(Some(message)) = messages.next_segment().await {
-                if let Ok(event) = serde_json::from_slice(&message) {
+                if let Ok(event) = serde_json::from_str(&mcpane_protocol::well_formed(&message)) {
                     locked(&reader).deliver(event);
                 }
             }

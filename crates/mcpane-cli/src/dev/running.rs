@@ -72,7 +72,8 @@ impl Running {
         let config = match &self.exposure {
             None => project.server(binary).env("MCPANE_DEV", "1"),
             Some(exposure) => {
-                self.process = Some(listen(project, binary, exposure).await?);
+                self.process =
+                    Some(listen(project, binary, exposure, self.studio.key_variable()).await?);
                 ServerConfig::url(format!("http://{}/mcp", exposure.address))
             }
         };
@@ -103,12 +104,16 @@ async fn listen(
     project: &Project,
     binary: &Path,
     exposure: &Exposure,
+    model_key: Option<&str>,
 ) -> Result<JoinHandle<Result<()>>> {
     let mut app = Command::new(binary);
     app.current_dir(&project.folder).env("MCPANE_DEV", "1");
     app.env("MCPANE_BIND", exposure.address.ip().to_string());
     app.env("PORT", exposure.address.port().to_string());
     app.env("MCPANE_ALLOWED_HOSTS", &exposure.public_host);
+    if let Some(variable) = model_key {
+        app.env_remove(variable);
+    }
     let child = job::start(&mut app, "build it again")?;
     let mut process = tokio::spawn(job::finish(child, "the app did not start"));
     tokio::select! {

@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub async fn run(arguments: Arguments) -> Result<ExitCode> {
-    let servers = arguments.target.servers().await?;
+    let servers = arguments.target.servers(&crate::data_dir::DataDir::usual()).await?;
     if servers.len() > 1 {
         bail!("a view calls one server, and {} were named. Name only one", servers.len());
     }

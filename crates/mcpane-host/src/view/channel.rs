@@ -77,9 +77,10 @@ impl ToHost {
             serde_json::from_str(text).ok()?;
         Some(match r#type {
             "context" => Self::Context { context: context?, width: width?, height },
-            "message" => {
-                Self::Message(json::parse(message.map_or("null", RawValue::get).as_bytes(), limits))
-            }
+            "message" => Self::Message(json::parse(
+                message.map_or("null", RawValue::get).as_bytes(),
+                &limits.wire(),
+            )),
             "display" => Self::Display(mode?),
             "close" => Self::Close,
             _ => return None,

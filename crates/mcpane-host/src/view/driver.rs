@@ -103,7 +103,7 @@ pub(crate) async fn drive(socket: WebSocket, mut ticket: Ticket) {
                 },
                 Some(Ok(_)) => continue,
                 Some(Err(_)) => {
-                    let reason = format!("The view was closed: a message {}.", json::too_large(&server.shared().limits));
+                    let reason = format!("The view was closed: a message {}.", json::too_large(&server.shared().limits.wire()));
                     drop(driver.socket.send(Message::Close(Some(CloseFrame { code: close_code::SIZE, reason: reason.into() }))).await);
                     break;
                 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use mcpane_client::Progress;
 use mcpane_protocol::{HostMessage, Object, ViewRequest, Visibility};
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
@@ -11,7 +12,6 @@ use super::conditions::SLOW;
 use super::download;
 use crate::call::WeakCall;
 use crate::gate::{self, Petition};
-use crate::mcp::{Options, Progress};
 use crate::store::with_store;
 use crate::{Actor, Ask, Error, Result, Server, exchange, json};
 
@@ -63,7 +63,7 @@ impl Jobs {
             }
             ViewRequest::ReadResource(uri) => self.read(&uri).await?,
             ViewRequest::CreateMessage(params) => {
-                exchange::sample(server, Actor::View, params.into()).await?
+                crate::peer::sample(server, Actor::View, params.into()).await?
             }
             ViewRequest::Message(blocks) => {
                 let content = blocks.into();
@@ -118,19 +118,12 @@ impl Jobs {
     async fn list(&self, method: &'static str, mut params: Object) -> Result<Value> {
         params.retain(|key, _| key == "cursor");
         let pass = gate::pass(&self.server, Petition::read(method, "")).await?;
-        exchange::complete(&self.server, pass, method, params.into(), &Options::default()).await
+        exchange::complete(&self.server, pass, method, params.into()).await
     }
 
     async fn read(&self, uri: &str) -> Result<Value> {
         let pass = gate::pass(&self.server, Petition::read("resources/read", uri)).await?;
-        exchange::complete(
-            &self.server,
-            pass,
-            "resources/read",
-            json!({"uri": uri}),
-            &Options::default(),
-        )
-        .await
+        exchange::complete(&self.server, pass, "resources/read", json!({"uri": uri})).await
     }
 
     async fn open(&self, url: &str) -> Done {

@@ -114,7 +114,7 @@ impl Page {
         message["jsonrpc"] = "2.0".into();
         self.give(Input::Page(ToHost::Message(json::parse(
             message.to_string().as_bytes(),
-            &Limits::default(),
+            &Limits::default().wire(),
         ))))
     }
 
@@ -334,6 +334,6 @@ proptest! {
     #[test]
     fn the_depth_limit_counts_nesting_and_not_brackets_in_strings(text in "[\\[\\]{}\"\\\\a]{0,300}", depth in 120..136usize) {
         let message = (0..depth).fold(json!(text), |inner, _| json!([inner])).to_string();
-        prop_assert_eq!(json::parse(message.as_bytes(), &Limits::default()).is_ok(), depth <= 128);
+        prop_assert_eq!(json::parse(message.as_bytes(), &Limits::default().wire()).is_ok(), depth <= 128);
     }
 }

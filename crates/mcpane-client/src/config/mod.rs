@@ -1,6 +1,10 @@
 //! How to reach a server.
 
+mod entry;
+mod env_file;
 mod file;
+mod places;
+mod secrets;
 mod variables;
 
 use std::ffi::OsString;
@@ -10,7 +14,26 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use url::{Position, Url};
 
+pub use self::file::ConfigFiles;
+pub use self::places::KnownClient;
+pub(crate) use self::secrets::Secrets;
 use crate::Result;
+
+/// How to sign in where the client cannot register itself. Change the fields of `OAuth::default()`.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct OAuth {
+    /// The id of a client that is registered already.
+    pub client_id: Option<String>,
+    /// That client's secret, if it has one.
+    pub client_secret: Option<String>,
+    /// The URL of a client ID metadata document, for providers that take one.
+    pub metadata_url: Option<String>,
+    /// The loopback URL that the client was registered with. By default a free port is picked.
+    pub redirect_uri: Option<String>,
+    /// Scopes to ask for besides those that the server names.
+    pub scopes: Vec<String>,
+}
 
 #[derive(Clone)]
 pub(crate) enum Transport {
@@ -30,7 +53,17 @@ pub struct ServerConfig {
     pub(crate) withheld: Vec<OsString>,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) headers: Vec<(String, String)>,
-    pub(crate) trusted: bool,
+    trusted: bool,
+    /// Whether its process inherits only harmless variables.
+    pub(crate) is_isolated: bool,
+    /// Whether the transport of 2024 is tried first.
+    pub(crate) is_legacy: bool,
+    pub(crate) protocol: Option<String>,
+    pub(crate) roots: Vec<PathBuf>,
+    pub(crate) oauth: OAuth,
+    pub(crate) sign_ins: Option<PathBuf>,
+    /// What a config file's variables stood for, by name.
+    substituted: Vec<(String, String)>,
 }
 
 impl ServerConfig {
@@ -43,10 +76,17 @@ impl ServerConfig {
             folder: None,
             headers: vec![],
             trusted: false,
+            is_isolated: false,
+            is_legacy: false,
+            protocol: None,
+            roots: vec![],
+            oauth: OAuth::default(),
+            sign_ins: None,
+            substituted: vec![],
         }
     }
 
-    /// A server at a Streamable HTTP endpoint.
+    /// A server that speaks Streamable HTTP, or HTTP with SSE as in 2024.
     pub fn url(url: impl Into<String>) -> Self {
         Self::new(Transport::Url(url.into()))
     }
@@ -59,10 +99,10 @@ impl ServerConfig {
         Self::new(Transport::Command(program.into(), args.into_iter().map(Into::into).collect()))
     }
 
-    /// The servers in a config file of Claude Desktop, Claude Code, Cursor or VS Code. A bad entry is among
-    /// them, and fails with its reason when it is connected to.
+    /// The servers in the config file of a [known client](KnownClient). A bad entry is among them, and fails
+    /// with its reason when it is connected to. [`ConfigFiles`] also says what was left out.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Vec<Self>> {
-        file::read(path.as_ref())
+        ConfigFiles::read(path).map(|found| found.servers)
     }
 
     /// Names it. Without this it has the name that it gives itself.
@@ -95,6 +135,31 @@ impl ServerConfig {
         self
     }
 
+    /// Speaks this one of the [`VERSIONS`](crate::VERSIONS), where the newest that the server has is the default.
+    pub fn protocol(mut self, version: impl Into<String>) -> Self {
+        self.protocol = Some(version.into());
+        self
+    }
+
+    /// Adds a folder to those that the server is told of when it asks for roots.
+    pub fn root(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.roots.push(folder.into());
+        self
+    }
+
+    /// Signs in as a client that is registered already.
+    pub fn oauth(mut self, oauth: OAuth) -> Self {
+        self.oauth = oauth;
+        self
+    }
+
+    /// Keeps its sign-in for later runs: in the system's keyring with the feature `keyring`, and otherwise
+    /// in a private file in `folder`. Without this, tokens stay in memory.
+    pub fn keep_sign_in(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.sign_ins = Some(folder.into());
+        self
+    }
+
     /// Shows its views with no review, and runs its tools and sends its views' messages with no prompt: for
     /// the user's own project. Visibility, the sandbox and the audit log still hold.
     pub fn dangerous_trust(mut self) -> Self {
@@ -102,16 +167,23 @@ impl ServerConfig {
         self
     }
 
-    pub(crate) fn is_named(&self) -> bool {
+    /// Whether it has [`dangerous_trust`](Self::dangerous_trust), which only a host acts on.
+    pub fn is_trusted(&self) -> bool {
+        self.trusted
+    }
+
+    /// Whether it was given a [name](Self::name).
+    pub fn is_named(&self) -> bool {
         self.name.is_some()
     }
 
-    pub(crate) fn endpoint(&self) -> Option<&str> {
+    /// Its URL, if it has one. That may hold a key.
+    pub fn endpoint(&self) -> Option<&str> {
         if let Transport::Url(url) = &self.transport { Some(url) } else { None }
     }
 
     /// A name for it that gives no argument or key away.
-    pub(crate) fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let derived = || match &self.transport {
             Transport::Command(program, _) => {
                 Some(Path::new(program).file_name()?.to_string_lossy().into())

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use mcpane_protocol::well_formed;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,23 +13,27 @@ const DEEPEST: usize = 512;
 
 /// Why a message was not read.
 #[derive(Debug, PartialEq)]
-pub(crate) enum Unread {
+pub enum Unread {
     /// It is over a limit. `id` lets whoever waits for it be told.
     OverLimit {
+        /// The message's own id.
         id: Option<Value>,
+        /// The end of a sentence about the message.
         why: String,
     },
+    /// It is no JSON at all.
     NotJson,
 }
 
-pub(crate) fn parse(bytes: &[u8], limits: &Limits) -> Result<Value, Unread> {
+/// Reads a message as JavaScript would: half a surrogate pair, or a byte that is not UTF-8, becomes U+FFFD.
+pub fn parse(bytes: &[u8], limits: &Limits) -> Result<Value, Unread> {
     let depth = limits.json_depth.min(DEEPEST);
     let why = if bytes.len() > limits.message_bytes {
         too_large(limits)
     } else if is_deeper_than(bytes, depth) {
         format!("nests deeper than the limit of {depth} levels")
     } else {
-        return parse_stored(bytes).map_err(|_| Unread::NotJson);
+        return parse_stored(well_formed(bytes).as_bytes()).map_err(|_| Unread::NotJson);
     };
     #[derive(Deserialize)]
     struct Addressed {
@@ -42,14 +47,15 @@ pub(crate) fn parse(bytes: &[u8], limits: &Limits) -> Result<Value, Unread> {
 }
 
 /// Parses what has already passed the depth limit, which may be above the parser's own.
-pub(crate) fn parse_stored(bytes: &[u8]) -> serde_json::Result<Value> {
+pub fn parse_stored(bytes: &[u8]) -> serde_json::Result<Value> {
     let mut parser = serde_json::Deserializer::from_slice(bytes);
     parser.disable_recursion_limit();
     let value = Value::deserialize(&mut parser)?;
     parser.end().map(|()| value)
 }
 
-pub(crate) fn too_large(limits: &Limits) -> String {
+/// The end of a sentence about a message that is too large.
+pub fn too_large(limits: &Limits) -> String {
     format!("is larger than the limit of {} bytes", limits.message_bytes)
 }
 
@@ -69,7 +75,7 @@ fn is_deeper_than(bytes: &[u8], limit: usize) -> bool {
 }
 
 /// The JSON of `value` if it is within `most` bytes, else as much as fits.
-pub(crate) fn within(value: &impl Serialize, most: usize) -> Result<String, String> {
+pub fn within(value: &impl Serialize, most: usize) -> Result<String, String> {
     struct Bounded(Vec<u8>, usize);
     impl io::Write for Bounded {
         fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -83,8 +89,25 @@ pub(crate) fn within(value: &impl Serialize, most: usize) -> Result<String, Stri
     }
     let mut output = Bounded(Vec::new(), most);
     let whole = serde_json::to_writer(&mut output, value).is_ok();
-    let text = String::from_utf8_lossy(&output.0).into_owned();
+    let text = String::from_utf8(output.0)
+        .unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into());
     if whole { Ok(text) } else { Err(text) }
+}
+
+/// The length of its JSON.
+pub fn size(value: &Value) -> usize {
+    struct Count(usize);
+    impl io::Write for Count {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += bytes.len();
+            Ok(bytes.len())
+        }
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut count = Count(0);
+    serde_json::to_writer(&mut count, value).map_or(0, |()| count.0)
 }
 
 /// The JSON of `value` for a log: cut after `most` bytes, and then ending in `…`.

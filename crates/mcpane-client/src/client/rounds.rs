@@ -1,0 +1,186 @@
+//! Sees a request through to its result, past a server that asks for input or answers with a task.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use mcpane_protocol::{Object, RpcError};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::{Client, Options};
+use crate::{Error, Result};
+
+const MOST_ROUNDS: usize = 10;
+const VISIT_REQUIRED: i64 = -32042;
+/// The polls in a row that may fail before a task is given up.
+const MOST_MISSED_POLLS: u32 = 8;
+
+impl Client {
+    /// A [request](Self::request) and its final result. The [`Peer`](crate::Peer) answers the server's questions on
+    /// the way, and a task is followed to its end. Dropping the future cancels the request or its task.
+    pub async fn complete(&self, method: &str, params: Value, options: &Options) -> Result<Value> {
+        match self.rounds(method, params, options).await {
+            Err(Error::Server(mut error)) => {
+                let advice = match error.code {
+                    VISIT_REQUIRED => self.offer_visits(&error).await,
+                    _ => self.era_advice(&error.message),
+                };
+                error.message.extend(advice.map(|advice| format!(" {advice}")));
+                Err(Error::Server(error))
+            }
+            Ok(result) if result["isError"] == true => {
+                let advice =
+                    result["content"][0]["text"].as_str().and_then(|words| self.era_advice(words));
+                advice.inspect(|advice| self.0.inbox.fault(advice));
+                Ok(result)
+            }
+            other => other,
+        }
+    }
+
+    async fn rounds(&self, method: &str, mut params: Value, options: &Options) -> Result<Value> {
+        for _ in 0..MOST_ROUNDS {
+            let result = self.request(method, &params, options).await?;
+            match result["resultType"].as_str() {
+                Some("task") => return self.follow_task(result, options).await,
+                Some("input_required") => {
+                    params["inputResponses"] =
+                        self.answer_all(&result, &mut HashSet::new()).await?.into();
+                    match result.get("requestState") {
+                        Some(state) => params["requestState"] = state.clone(),
+                        None => {
+                            drop(params.as_object_mut().map(|params| params.remove("requestState")))
+                        }
+                    }
+                }
+                None if options.needs_task() && result["task"]["taskId"].is_string() => {
+                    let mut task = OpenTask::new(self, &result["task"]);
+                    let result = self.request("tasks/result", &task.params, options).await;
+                    task.has_ended = matches!(result, Ok(_) | Err(Error::Server(_)));
+                    return result;
+                }
+                _ => return Ok(result),
+            }
+        }
+        Err(Error::BadAnswer(format!(
+            "The server asked for input {MOST_ROUNDS} times, and still gave no result."
+        )))
+    }
+
+    /// The server wants the user to visit a page first. Only the user knows when that is done, so the call fails.
+    async fn offer_visits(&self, error: &RpcError) -> Option<String> {
+        let mut urls = Vec::new();
+        for visit in error.data.as_ref()?["elicitations"].as_array()?.iter().take(MOST_ROUNDS) {
+            if let Some(url) = visit["url"].as_str() {
+                let mut visit = visit.clone();
+                visit["mode"] = "url".into();
+                drop(self.answer("elicitation/create", visit).await);
+                urls.push(url);
+            }
+        }
+        (!urls.is_empty()).then(|| format!("Finish at {} and then try again.", urls.join(" and ")))
+    }
+
+    async fn follow_task(&self, mut task: Value, options: &Options) -> Result<Value> {
+        let (mut open, plain, mut answered) =
+            (OpenTask::new(self, &task), Options::default(), HashSet::new());
+        let limit = self.0.inbox.limits.task_timeout;
+        let (mut start, mut polls, mut missed) = (Instant::now(), 0, 0);
+        let outcome = loop {
+            match task["status"].as_str() {
+                Some("completed") if task["result"].is_object() => break Ok(task["result"].take()),
+                Some("cancelled") => break Err(Error::Cancelled),
+                Some("failed") if polls > 0 => {
+                    let why = task["statusMessage"].as_str().unwrap_or("The task failed.");
+                    let unexplained = RpcError::new(RpcError::INTERNAL, why);
+                    break Err(Error::Server(
+                        RpcError::deserialize(&task["error"]).unwrap_or(unexplained),
+                    ));
+                }
+                Some("input_required") => {
+                    let asked = Instant::now();
+                    let responses = self.answer_all(&task, &mut answered).await?;
+                    start += asked.elapsed();
+                    if !responses.is_empty() {
+                        let params =
+                            json!({"taskId": open.params["taskId"], "inputResponses": responses});
+                        self.request("tasks/update", &params, &plain).await?;
+                    }
+                }
+                Some("working") => {}
+                // The first answer need not carry the result or the error.
+                _ if polls == 0 => {}
+                _ => {
+                    let status = &task["status"];
+                    break Err(Error::BadAnswer(format!(
+                        "The server's task has the status {status}, and no result."
+                    )));
+                }
+            }
+            let Some(left) = limit.checked_sub(start.elapsed()) else {
+                return Err(Error::BadAnswer(format!(
+                    "The server's task did not end within {limit:?}, and was cancelled."
+                )));
+            };
+            polls += 1;
+            if let (Some(progress), Some(message)) =
+                (&options.progress, task["statusMessage"].as_str())
+            {
+                progress(json!({"progress": polls, "message": message}));
+            }
+            let interval =
+                task["pollIntervalMs"].as_u64().unwrap_or(1000).clamp(50, 30_000) << missed;
+            sleep(Duration::from_millis(interval.min(30_000)).min(left)).await;
+            match self.request("tasks/get", &open.params, &plain).await {
+                // The work goes on without us.
+                Err(Error::Interrupted(..) | Error::Unreachable(_))
+                    if missed < MOST_MISSED_POLLS && !self.has_ended() =>
+                {
+                    (task["status"], missed) = ("working".into(), missed + 1)
+                }
+                polled => (task, missed) = (polled?, 0),
+            }
+        };
+        open.has_ended = true;
+        outcome
+    }
+
+    async fn answer_all(&self, asking: &Value, answered: &mut HashSet<String>) -> Result<Object> {
+        let mut responses = Object::new();
+        for (key, request) in asking["inputRequests"].as_object().into_iter().flatten() {
+            if answered.insert(key.clone()) {
+                let method = request["method"].as_str().unwrap_or_default();
+                responses
+                    .insert(key.clone(), self.answer(method, request["params"].clone()).await?);
+            }
+        }
+        Ok(responses)
+    }
+}
+
+/// Cancels its task if it is dropped before the task has ended.
+struct OpenTask {
+    client: Client,
+    params: Value,
+    has_ended: bool,
+}
+
+impl OpenTask {
+    fn new(client: &Client, task: &Value) -> Self {
+        Self { client: client.clone(), params: json!({"taskId": task["taskId"]}), has_ended: false }
+    }
+}
+
+impl Drop for OpenTask {
+    fn drop(&mut self) {
+        if !self.has_ended
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            let (client, params) = (self.client.clone(), self.params.take());
+            runtime.spawn(async move {
+                client.request("tasks/cancel", &params, &Options::default()).await
+            });
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Takes what a server sends to whoever waits for it.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+use mcpane_protocol::Rpc;
+use serde_json::Value;
+use tokio::sync::{SetOnce, mpsc, oneshot};
+
+use crate::connector::Lasting;
+use crate::json::{self, Unread};
+use crate::{Error, Heard, Limits, Progress, Result, locked};
+
+pub(crate) const MOST_OPEN_QUESTIONS: usize = 32;
+
+/// A server's own request: its id, method and parameters.
+pub(crate) type Question = (Value, String, Value);
+
+struct Waiting {
+    answer: oneshot::Sender<Result<Value>>,
+    progress: Option<Progress>,
+}
+
+pub(crate) struct Inbox {
+    pub lasting: Arc<Lasting>,
+    pub limits: Limits,
+    pub ended: SetOnce<Error>,
+    /// Counts the signs that the server's tools may have changed.
+    doubts: AtomicU64,
+    waiting: Mutex<HashMap<u64, Waiting>>,
+    questions: mpsc::Sender<Question>,
+}
+
+impl Inbox {
+    pub fn new(lasting: Arc<Lasting>) -> (Arc<Self>, mpsc::Receiver<Question>) {
+        let (questions, asked) = mpsc::channel(MOST_OPEN_QUESTIONS);
+        let inbox = Self {
+            limits: lasting.setup.limits,
+            lasting,
+            ended: SetOnce::new(),
+            doubts: 0.into(),
+            waiting: Mutex::default(),
+            questions,
+        };
+        (Arc::new(inbox), asked)
+    }
+
+    pub fn hear(&self, heard: Heard) {
+        self.lasting.peer.hear(heard);
+    }
+
+    pub fn fault(&self, text: &str) {
+        self.hear(Heard::Fault(&self.lasting.secrets.mask(text)));
+    }
+
+    pub fn doubt(&self) {
+        self.doubts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub fn doubts(&self) -> u64 {
+        self.doubts.load(Ordering::Relaxed)
+    }
+
+    pub fn expect(&self, id: u64, progress: Option<Progress>) -> oneshot::Receiver<Result<Value>> {
+        let (answer, answered) = oneshot::channel();
+        locked(&self.waiting).insert(id, Waiting { answer, progress });
+        answered
+    }
+
+    pub fn awaits(&self, id: u64) -> bool {
+        locked(&self.waiting).contains_key(&id)
+    }
+
+    /// Whether the request was still unanswered.
+    pub fn forget(&self, id: u64) -> bool {
+        locked(&self.waiting).remove(&id).is_some()
+    }
+
+    /// `asked` is the request that these bytes came in reply to, where the transport knows that.
+    pub fn receive(&self, bytes: &[u8], asked: Option<u64>) {
+        match json::parse(bytes, &self.limits) {
+            Ok(Value::Array(batch)) if batch.first().is_some_and(|one| one["jsonrpc"] == "2.0") => {
+                batch.into_iter().for_each(|message| self.deliver(message, bytes, asked))
+            }
+            Ok(message) => self.deliver(message, bytes, asked),
+            Err(Unread::NotJson) => self.unreadable(bytes, id_of_reply(bytes, asked)),
+            Err(Unread::OverLimit { id, why }) => {
+                self.refuse(id.as_ref().and_then(number).or(asked), &why)
+            }
+        }
+    }
+
+    fn deliver(&self, mut message: Value, bytes: &[u8], asked: Option<u64>) {
+        self.lasting.secrets.mask_message(&mut message);
+        self.hear(Heard::Received(&message));
+        let is_reply = message.get("method").is_none() && message.get("jsonrpc").is_some();
+        let replies_to = message.get("id").and_then(number).or(asked).filter(|_| is_reply);
+        match Rpc::parse(message) {
+            Ok(Rpc::Response { outcome, .. }) => {
+                let no_object =
+                    || Error::BadAnswer("The server's result is not a JSON object.".into());
+                let outcome = outcome
+                    .map_err(Error::Server)
+                    .and_then(|result| Some(result).filter(Value::is_object).ok_or_else(no_object));
+                self.settle(replies_to, outcome);
+            }
+            Ok(Rpc::Request { id, method, params }) => {
+                if self.questions.try_send((id, method, params)).is_err() {
+                    self.fault(&format!(
+                        "A request was dropped: {MOST_OPEN_QUESTIONS} are already open."
+                    ));
+                }
+            }
+            Ok(Rpc::Notification { method, params }) if method == "notifications/progress" => {
+                let token = number(&params["progressToken"]);
+                if let Some(progress) =
+                    token.and_then(|id| locked(&self.waiting).get(&id)?.progress.clone())
+                {
+                    progress(params);
+                }
+            }
+            Ok(Rpc::Notification { method, params }) => {
+                if method == "notifications/tools/list_changed" {
+                    self.doubt();
+                }
+                self.hear(Heard::Notification(&method, &params));
+            }
+            Err(_) => self.unreadable(bytes, replies_to),
+        }
+    }
+
+    fn settle(&self, id: Option<u64>, outcome: Result<Value>) {
+        if let Some(waiting) = id.and_then(|id| locked(&self.waiting).remove(&id)) {
+            drop(waiting.answer.send(outcome));
+        }
+    }
+
+    fn unreadable(&self, bytes: &[u8], replies_to: Option<u64>) {
+        let start = self.lasting.secrets.start_of(bytes, 200);
+        self.fault(&format!(
+            "The server sent something that is not JSON-RPC (logs belong on stderr): {start}"
+        ));
+        let why = format!(
+            "The server's reply is not valid JSON-RPC, though the request may have run: {start}"
+        );
+        self.settle(replies_to, Err(Error::BadAnswer(why)));
+    }
+
+    /// A message is over a limit. If nothing says whose answer it was, all who wait are told.
+    pub fn refuse(&self, id: Option<u64>, why: &str) {
+        let text = format!("A message from the server {why}.");
+        self.fault(&text);
+        for (_, waiting) in
+            locked(&self.waiting).extract_if(|waiting, _| id.is_none_or(|id| id == *waiting))
+        {
+            drop(waiting.answer.send(Err(Error::BadAnswer(text.clone()))));
+        }
+    }
+
+    pub fn end(&self, why: Error) {
+        drop(self.ended.set(self.lasting.secrets.mask_error(why)));
+    }
+}
+
+/// Some servers send an id back as a string.
+fn number(id: &Value) -> Option<u64> {
+    id.as_u64().or_else(|| id.as_str()?.parse().ok())
+}
+
+/// Whose reply a broken message is. Serializers put the id at one end, before or after the result.
+fn id_of_reply(bytes: &[u8], asked: Option<u64>) -> Option<u64> {
+    let text = String::from_utf8_lossy(bytes);
+    let body = ["\"result\"", "\"error\""].iter().filter_map(|key| text.find(key)).min()?;
+    if !text.trim_start().starts_with('{') || text[..body].contains("\"method\"") {
+        return None;
+    }
+    let id = || {
+        let at = text[..body].find("\"id\"").or_else(|| text.rfind("\"id\""))?;
+        let value = text[at + 4..].trim_start_matches([' ', ':', '"']);
+        value.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    };
+    asked.or_else(id)
+}
