@@ -1,4 +1,5 @@
 import { authorizationServer } from "../support/hosting/authorization-server.mjs";
+import { built, execute } from "../support/hosting/process.mjs";
 import { show, text, tool } from "../support/hosting/scripted-server.mjs";
 import { expect, test } from "../support/hosting/test.mjs";
 
@@ -75,4 +76,23 @@ test("a token that is no longer taken is refreshed with no prompt", async ({ own
   authority.tokens.clear();
   await expect(await studio.run("secret")).toContainText("secret ran");
   expect(authority.grants).toHaveLength(2);
+});
+
+test("a sign-in lasts for a later run, until the user signs out", async ({ own, server, host }) => {
+  const authority = await own(authorizationServer({ refreshes: true }));
+  const fixture = await server({
+    transport: "json",
+    guard: authority.guard(() => true),
+    tools: [tool("secret")],
+  });
+  const studio = await host(fixture);
+  await signIn(studio);
+  await expect(studio.tool("secret")).toBeVisible();
+
+  const env = { ...process.env, MCPANE_DATA_DIR: studio.dataDir };
+  const run = (command) => execute(built("mcpane"), [command, fixture.entry.url], { env });
+  authority.tokens.clear();
+  expect((await run("types")).stdout).toContain("secret");
+  expect((await run("sign-out")).stderr).toContain("Signed out");
+  expect((await run("types")).stderr).toContain("sign in");
 });
