@@ -85,6 +85,6 @@ export const test = base.extend({
         env,
       );
       await page.goto([url, new URLSearchParams(query).toString()].filter(Boolean).join("&"));
-      return Object.assign(new Studio(page), { url, stop, audit: () => auditLog(dataDir) });
+      return Object.assign(new Studio(page), { url, stop, dataDir, audit: () => auditLog(dataDir) });
     }),
 });
