@@ -9,7 +9,7 @@ fn read(folder: &Path, name: &str, text: &str) -> mcpane_host::Result<Vec<Server
     let file = folder.join(name);
     std::fs::create_dir_all(file.parent().unwrap()).unwrap();
     std::fs::write(&file, text).unwrap();
-    ServerConfig::from_file(file)
+    Ok(ServerConfig::from_file(file)?)
 }
 
 #[test]
