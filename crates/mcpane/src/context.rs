@@ -22,6 +22,7 @@ pub(crate) struct Context {
     /// `MCPANE_SECRET`, for replicas with no backplane to agree through.
     secret: Option<String>,
     settings: Ledger,
+    spent: Ledger,
 }
 
 fn setting_key(session: u128, name: &str) -> String {
@@ -30,7 +31,7 @@ fn setting_key(session: u128, name: &str) -> String {
 
 impl Context {
     pub(crate) fn new(states: States, hub: Arc<Hub>, secret: Option<String>) -> Self {
-        Self { states, hub, secret, settings: Ledger::default() }
+        Self { states, hub, secret, settings: Ledger::default(), spent: Ledger::default() }
     }
 
     /// What the state that clients carry is signed with.
@@ -41,6 +42,20 @@ impl Context {
         let new = [(); 2].map(|()| uuid::Uuid::new_v4().simple().to_string()).concat();
         self.hub.set_once("secret", &new, crate::limits::MAX_TIME * 100).await?;
         self.hub.get("secret").await?.ok_or_else(|| io::Error::other("it did not keep a value"))
+    }
+
+    /// Whether this is the first use of `id`, on any replica that shares the backplane.
+    pub(crate) async fn spend(&self, id: &str, time: Duration) -> io::Result<bool> {
+        let (key, own) = (format!("spent:{id}"), uuid::Uuid::new_v4().to_string());
+        self.hub.set_once(&key, &own, time).await?;
+        if self.hub.get(&key).await? != Some(own) {
+            return Ok(false);
+        }
+        self.spent.add(key);
+        if let Some(oldest) = self.spent.excess(MAX_SETTINGS) {
+            self.hub.remove(&oldest).await?;
+        }
+        Ok(true)
     }
 
     /// A session's log level, or its subscription to a resource.

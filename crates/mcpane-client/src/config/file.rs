@@ -1,5 +1,6 @@
 //! Finds the servers in a client's config file.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -35,7 +36,7 @@ impl ConfigFiles {
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let (path, mut found) = (path.as_ref(), Self::default());
         let file = parse(path)?;
-        found.add_lists(path, &file, owner(path, &file), None);
+        found.add_lists(path, &file, owner(path, &file), None, &[&file]);
         found.add_projects(path, &file, None);
         let lists = "mcpServers, servers, mcp, mcp_servers, context_servers or extensions";
         found.or(|| {
@@ -47,9 +48,24 @@ impl ConfigFiles {
     pub fn of(client: KnownClient, project: &Path) -> Result<Self> {
         let (files, mut found) = (client.files(project), Self::default());
         let parsed = files.iter().filter(|path| path.exists()).map(|path| Ok((path, parse(path)?)));
-        let parsed = parsed.collect::<Result<Vec<_>>>()?;
+        let mut parsed = parsed.collect::<Result<Vec<_>>>()?;
+        // In these two, a later file may change single settings of an earlier one's server.
+        let mut earlier = HashMap::<String, Value>::new();
+        for (_, file) in &mut parsed {
+            let list = match client {
+                KnownClient::Codex => file.get_mut("mcp_servers"),
+                KnownClient::Opencode => file.get_mut("mcp"),
+                _ => None,
+            };
+            for (name, entry) in list.and_then(Value::as_object_mut).into_iter().flatten() {
+                let whole = earlier.entry(name.clone()).or_default();
+                merge(whole, entry.take());
+                entry.clone_from(whole);
+            }
+        }
+        let all: Vec<_> = parsed.iter().map(|(_, file)| file).collect();
         for (path, file) in &parsed {
-            found.add_lists(path, file, client, Some(project));
+            found.add_lists(path, file, client, Some(project), &all);
         }
         for (path, file) in &parsed {
             found.add_projects(path, file, Some(project));
@@ -71,6 +87,7 @@ impl ConfigFiles {
         file: &Value,
         client: KnownClient,
         project: Option<&Path>,
+        all: &[&Value],
     ) {
         let mut lists =
             vec!["/mcpServers", "/servers", "/mcp/servers", "/mcp_servers", "/context_servers"];
@@ -83,6 +100,12 @@ impl ConfigFiles {
         {
             lists.push("");
         }
+        if client == KnownClient::Opencode && entries(&file["tools"]).next().is_some() {
+            self.notes.push(format!(
+                "{} has \"tools\", which is not applied: all tools are used.",
+                path.display()
+            ));
+        }
         let inputs = file.get("inputs").unwrap_or(&file["mcp"]["inputs"]);
         let variables = Variables::new(client, path, project, inputs);
         for (place, list) in lists.iter().filter_map(|place| Some((place, file.pointer(place)?))) {
@@ -94,11 +117,7 @@ impl ConfigFiles {
                 ));
             }
             for (name, entry) in entries(list) {
-                let is_listed = |list: &str| {
-                    file["mcp"][list].as_array().map(|names| names.contains(&name.as_str().into()))
-                };
-                let is_barred =
-                    is_listed("allowed") == Some(false) || is_listed("excluded") == Some(true);
+                let is_barred = all.iter().any(|file| bars(file, name, project));
                 self.add_entry(name, entry, &variables, is_barred, project.is_some());
             }
         }
@@ -145,7 +164,8 @@ impl ConfigFiles {
                 self.servers.iter().position(|server| server.name.as_deref() == Some(name))
         {
             drop(self.servers.remove(earlier));
-            self.notes.push(format!("{name:?} in {file} replaces an earlier server of that name."));
+            self.notes
+                .push(format!("{name:?} in {file} overrides an earlier server of that name."));
         }
         let is_built_in = matches!(
             entry["type"].as_str(),
@@ -168,6 +188,29 @@ impl ConfigFiles {
         let invalid =
             |why| ServerConfig::new(Transport::Invalid(format!("Its entry in {file} {why}.")));
         self.servers.push(Entry::read(entry, variables).unwrap_or_else(invalid).name(name));
+    }
+}
+
+/// Whether a file turns a server off by its name, whichever file defines it.
+fn bars(file: &Value, name: &str, project: Option<&Path>) -> bool {
+    let has = |list: &Value| list.as_array().map(|names| names.contains(&name.into()));
+    let mut own = entries(&file["projects"])
+        .filter(|(folder, _)| project.is_some_and(|own| own.starts_with(folder)));
+    has(&file["mcp"]["allowed"]) == Some(false)
+        || has(&file["mcp"]["excluded"]) == Some(true)
+        || own.any(|(_, settings)| {
+            ["disabledMcpServers", "disabledMcpjsonServers"]
+                .iter()
+                .any(|list| has(&settings[list]) == Some(true))
+        })
+}
+
+fn merge(whole: &mut Value, part: Value) {
+    match (whole, part) {
+        (Value::Object(whole), Value::Object(part)) => part
+            .into_iter()
+            .for_each(|(key, value)| merge(whole.entry(key).or_insert(Value::Null), value)),
+        (whole, part) => *whole = part,
     }
 }
 
@@ -226,5 +269,24 @@ fn owner(path: &Path, file: &Value) -> KnownClient {
         () if is_in(".cursor") => KnownClient::Cursor,
         () if path.ends_with("claude_desktop_config.json") => KnownClient::ClaudeDesktop,
         () => KnownClient::ClaudeCode,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_users_file_turns_off_a_server_that_a_project_defines() {
+        let claude = json!({"projects": {"/shop": {"disabledMcpjsonServers": ["a"]}}});
+        let is_off = |file: &Value, name, folder| bars(file, name, Some(Path::new(folder)));
+        assert!(
+            is_off(&claude, "a", "/shop")
+                && !is_off(&claude, "b", "/shop")
+                && !is_off(&claude, "a", "/other")
+        );
+        assert!(is_off(&json!({"mcp": {"excluded": ["a"]}}), "a", "/shop"));
     }
 }

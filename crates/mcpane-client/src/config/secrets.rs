@@ -41,9 +41,11 @@ impl Secrets {
         config.oauth.client_secret.iter().for_each(|secret| secrets.add(secret));
         match &config.transport {
             Transport::Url(url) => secrets.consider("", url),
-            Transport::Command(_, args) => {
+            Transport::Command(program, args) => {
                 let mut flag = String::new();
-                for arg in args.iter().map(|arg| arg.to_string_lossy()) {
+                let line = program.to_string_lossy();
+                let strays = line.split(' ').skip(1).map(Cow::from);
+                for arg in strays.chain(args.iter().map(|arg| arg.to_string_lossy())) {
                     match arg.split_once(['=', ':']).filter(|(_, value)| !value.starts_with("//")) {
                         Some((name, value)) if !name.contains(' ') => {
                             secrets.consider(name, value.trim())

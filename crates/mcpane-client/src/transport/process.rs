@@ -54,6 +54,12 @@ impl Process {
         #[cfg(unix)]
         command.process_group(0);
         let child = command.spawn().map_err(|error| {
+            // What follows a space is most likely arguments, and may hold a key.
+            if let Some((first, _)) = program.to_string_lossy().split_once(' ') {
+                return Error::Config(format!(
+                    "The command that begins with {first:?} could not be started ({error}). Check its path, and put its arguments in \"args\"."
+                ));
+            }
             Error::Config(format!(
                 "{program:?} could not be started ({error}). Install it, or give its full path."
             ))

@@ -1,6 +1,6 @@
 //! Questions in MCP 2026-07-28. A server sends no requests there: it ends the call with its questions,
 //! and the client calls again with the answers. Earlier answers travel in a state that the client
-//! carries, which is signed, expires, and is tied to the caller and to the request.
+//! carries, which is signed, expires, works once, and is tied to the caller and to the request.
 
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -22,6 +22,7 @@ const LIFETIME: Duration = Duration::from_secs(30 * 60);
 
 #[derive(Default, Deserialize, Serialize)]
 struct State {
+    id: String,
     /// In seconds since 1970.
     expires: u64,
     answers: Object,
@@ -73,6 +74,10 @@ impl Rounds {
             (Object::new(), request.answers.take().unwrap_or_default());
         if let Some(text) = &request.state {
             let state = Self::verify(text, &binding, context).await?;
+            if !context.spend(&state.id, LIFETIME).await.map_err(unavailable)? {
+                let why = "These answers were used already, so the call may have run. To be asked anew, call again without `requestState`.";
+                return Err(invalid_params(why.to_owned()));
+            }
             answers = state.answers;
             answers.extend(
                 std::mem::take(&mut unasked)
@@ -118,7 +123,8 @@ impl Rounds {
     pub(crate) async fn input_required(&self, context: &Context) -> Result<Value, RpcError> {
         let open = std::mem::take(&mut *locked(&self.open));
         let (answers, asked) = (self.answers.clone(), open.keys().cloned().collect());
-        let state = State { expires: now() + LIFETIME.as_secs(), answers, asked };
+        let id = uuid::Uuid::new_v4().simple().to_string();
+        let state = State { id, expires: now() + LIFETIME.as_secs(), answers, asked };
         let payload = BASE64.encode(json!(state).to_string());
         let signature = signer(context, &self.binding, &payload).await?.finalize().into_bytes();
         let state = format!("{payload}.{}", BASE64.encode(signature));

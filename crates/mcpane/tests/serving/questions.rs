@@ -61,10 +61,14 @@ async fn an_answer_holds_only_for_the_words_that_the_user_saw() {
         text(&round(&client, "", again(&first, json!({"action": "decline"}))).await["result"]),
         "Left."
     );
+    let repeated = round(&client, "", again(&first, accepted(1))).await;
+    assert!(repeated["error"]["message"].as_str().unwrap().contains("used already"));
+    let first = round(&client, "", json!({"name": "clear"})).await;
     assert!(
         text(&round(&client, "", again(&first, accepted(4))).await["result"])
             .contains("must be at most 3")
     );
+    let first = round(&client, "", json!({"name": "clear"})).await;
     rows.store(900, Relaxed);
     let second = round(&client, "", again(&first, accepted(1))).await;
     assert!(second.to_string().contains("Clear 900 rows?"), "{second}");

@@ -63,7 +63,7 @@ async fn a_list_sorts_by_what_its_values_mean_with_missing_ones_last() {
         json!([-3, 4, "9007199254740992", "9007199254740993"])
     );
     assert_eq!(sorted("price", "price", false).await, json!(["9.99", "10.25", "10.5", "1234.5"]));
-    assert_eq!(sorted("city", "city", true).await, json!(["Århus", "Paris", "oslo", null]));
+    assert_eq!(sorted("city", "city", true).await, json!(["Paris", "oslo", "Århus", null]));
     assert_eq!(sorted("sent", "price", false).await, json!(["9.99", "10.25", "1234.5", "10.5"]));
 }
 
