@@ -9,7 +9,7 @@ test("each browser test that docs/conformance.md names exists", () => {
   const missing = cells.flatMap(([, cell]) =>
     cell.split(/; (?=[a-z]+: )/).flatMap((group) => {
       const [file, titles] = group.split(": ");
-      const lines = read(`${file}.test.mjs`).match(/^\s*test\(\s*.*/gm);
+      const lines = read(`${file}.test.mjs`).match(/^\s*test\(.*/gm);
       return titles.split("; ").filter((words) => !lines.some((line) => line.includes(words)));
     }),
   );
