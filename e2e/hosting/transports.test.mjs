@@ -212,16 +212,13 @@ test("a tool of the older era that must run as a task gives its result", async (
   await expect(await (await host(fixture)).run("render")).toContainText("Rendered t1");
 });
 
-test("an HTTP server that drops a call is reported, and is used again when it is back", async ({
-  server,
-  host,
-}) => {
+test("a call that an HTTP server drops fails, and the server stays in use", async ({ server, host }) => {
   const fixture = await server({ transport: "json", tools: [tool("plain")] });
   const studio = await host(fixture);
   await expect(studio.tool("plain")).toBeVisible();
   fixture.guard = (request) => request.socket.destroy();
   await expect(await studio.run("plain")).toHaveAttribute("data-status", "failed");
-  await expect(studio.server()).toContainText("Stopped");
+  await expect(studio.server()).toContainText("Connected");
   fixture.guard = () => false;
   await expect(await studio.run("plain")).toContainText("plain ran");
   await expect(studio.server()).toContainText("Connected");
